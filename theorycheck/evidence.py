@@ -1,0 +1,136 @@
+"""What the checks hand back: plain data that the JSON stores and the report shows.
+
+A field named `latex` is mathematics. Prose fields are plain text, in which `$...$` is mathematics.
+"""
+
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
+
+Effort: TypeAlias = Literal["quick", "normal", "thorough"]
+# An exact number as text that SymPy reads ("3/4", "sqrt(2)"), or the rows of a matrix of them.
+Exact: TypeAlias = str | list[list[str]]
+Point: TypeAlias = dict[str, Exact]
+
+
+class Record(Struct, frozen=True):
+    """Immutable data that goes to JSON and back."""
+
+
+class Series(Record, frozen=True):
+    """One curve. A value that is not finite is None. `low` and `high` give a band."""
+
+    label: str
+    x: list[float]
+    y: list[float | None]
+    role: Literal["quantity", "bound", "points", "faint"] = "quantity"
+    low: list[float | None] | None = None
+    high: list[float | None] | None = None
+
+
+class Plot(Record, frozen=True):
+    caption: str
+    x_label: str
+    y_label: str
+    series: list[Series]
+    log_x: bool = False
+    log_y: bool = False
+
+
+class Table(Record, frozen=True):
+    caption: str
+    columns: list[str]
+    rows: list[list[str]]
+
+
+class Step(Record, frozen=True):
+    """One numbered line of a proof. `solver_input` is what a solver was handed, in LaTeX."""
+
+    reason: str
+    latex: str = ""
+    solver_input: list[str] = []
+
+
+class Certificate(Record, frozen=True):
+    """Weights that add inequalities up to a bound, for `steps` steps. All numbers are exact."""
+
+    steps: int
+    parameters: dict[str, str]
+    bound: str
+    multipliers: dict[str, str]
+    latex: list[str] = []
+
+
+class Proof(Record, frozen=True):
+    steps: list[Step]
+    certificates: list[Certificate] = []
+
+    def __post_init__(self) -> None:
+        if not self.steps:
+            raise ValueError("a proof needs at least one step")
+
+
+class OpenGoal(Record, frozen=True):
+    """Where the prover stopped."""
+
+    latex: str
+    reason: str
+
+
+class Witness(Record, frozen=True):
+    """A point at which the hypotheses and the failure were both confirmed rigorously."""
+
+    point: Point
+    arithmetic: Literal["exact", "ball"]
+    latex: str  # the relation that fails
+    sides: list[str]  # its sides' values as text, in the order typed
+    snippet: str  # plain SymPy or mpmath that reproduces the failure
+
+
+class Approach(Record, frozen=True):
+    """The point where the claim came closest to failing."""
+
+    point: Point
+    sides: list[str]
+    ratio: float | None = None  # small side over large side, when both are positive
+
+
+class Search(Record, frozen=True):
+    """An attack that found nothing."""
+
+    tried: list[str]
+    closest: Approach | None
+    blind_spots: list[str]
+    certificates: list[Certificate] = []
+
+    def __post_init__(self) -> None:
+        if not (self.tried and self.blind_spots):
+            raise ValueError("a search must say what it tried and what it could not have seen")
+
+
+class Statistics(Record, frozen=True):
+    """A statistical decision on a random claim."""
+
+    test: str  # the rule, in a sentence or two
+    level: float
+    sizes: list[dict[str, str]]
+    trials: list[int]  # for each entry of `sizes`
+    findings: list[str]  # what was measured, the closest approach included
+    blind_spots: list[str]
+    tables: list[Table] = []
+    # Estimates as (value, lower end, upper end), by name: "constant", "growth_exponent", ...
+    estimates: dict[str, tuple[float | None, float | None, float | None]] = {}
+
+    def __post_init__(self) -> None:
+        if not (self.test and self.sizes and 0 < self.level < 1):
+            raise ValueError("statistics need a test, its level and the sizes")
+
+
+class Fault(Record, frozen=True):
+    """Why a claim could not be checked. `file` is relative, so that reports can be shared."""
+
+    file: str
+    line: int
+    cause: str
+    advice: str
+    point: Point | None = None  # where the statement is undefined

@@ -1,0 +1,1 @@
+"""What authors write, how it is loaded, and how it is printed."""

@@ -1,0 +1,13 @@
+"""The error that an author's mistake raises."""
+
+
+class ClaimError(Exception):
+    """A mistake in a claim: what is wrong, and what to write."""
+
+    def __init__(self, cause: str, advice: str) -> None:
+        super().__init__(cause, advice)
+        self.cause = cause
+        self.advice = advice
+
+    def __str__(self) -> str:
+        return f"{self.cause} {self.advice}"

@@ -1,0 +1,8 @@
+"""The largest input that is accepted. `docs/running.md` lists these."""
+
+MAX_NESTING = 120
+MAX_DIMENSION = 2_000  # of a symbolic matrix with a fixed size
+MAX_STEPS = 1_000_000  # of an iteration or a sum with fixed ends
+MAX_EXPONENT = 1_000_000  # written as a number
+MAX_DIGITS = 4_000  # of a number in a statement
+MAX_SIZE = 2**26  # in `sizes=`

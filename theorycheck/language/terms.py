@@ -1,0 +1,296 @@
+"""The tree that every statement becomes, and that every check and every printer reads.
+
+A term never simplifies itself. Build terms with `build`, which checks shapes.
+"""
+
+from __future__ import annotations
+
+import zlib
+from collections.abc import Hashable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from enum import StrEnum, auto
+from fractions import Fraction
+from typing import Any, Literal, TypeAlias
+from weakref import WeakValueDictionary
+
+from theorycheck.language.errors import ClaimError
+from theorycheck.language.limits import MAX_NESTING
+
+
+class Op(StrEnum):
+    """The kinds of node. Each comment gives `(args)`, `data`, and where the node is defined."""
+
+    # Leaves
+    NUMBER = auto()  # data: Fraction
+    CONSTANT = auto()  # data: "pi", "e", or "oo" (only as a limit of a binder)
+    SYMBOL = auto()  # data: Variable
+    IDENTITY = auto()
+    ZEROS = auto()
+    ONES = auto()
+    DATA = auto()  # data: Data, a matrix of floats, each taken as the exact number that it is
+    MATRIX = auto()  # (*scalar entries, row by row)
+
+    # Scalars or matrices
+    ADD = auto()  # (*terms of one shape); a - b is ADD(a, NEG(b))
+    NEG = auto()  # (a)
+    DIV = auto()  # (a, scalar b), for b != 0
+    PIECEWISE = auto()  # (value, condition, value, condition, ...); the first true one is taken
+    NAMED = auto()  # (value, *shown); data: Label. Means `value`; the rest is only printed
+    GUARD = auto()  # (value, condition): `value`, undefined where the condition fails
+
+    # Scalars
+    MUL = auto()  # (*scalars)
+    POW = auto()  # (b, e), for b > 0, or b = 0 and e >= 0 (0**0 is 1), or b < 0 and integer e
+    APPLY = auto()  # (scalar); data: a key of functions.FUNCTIONS
+    MAX = auto()  # (*scalars)
+    MIN = auto()  # (*scalars)
+    BINOMIAL = auto()  # (n, k), for integers and n >= 0; 0 unless 0 <= k <= n
+
+    # Matrices; a vector is a matrix with one column
+    SCALE = auto()  # (scalar, matrix)
+    MATMUL = auto()  # (left, right)
+    MATPOW = auto()  # (A, e): A invertible if e < 0, A psd unless e is an integer; A**0 is I
+    TRANSPOSE = auto()  # (A)
+    INVERSE = auto()  # (A), for invertible A
+    HADAMARD = auto()  # (A, B)
+    DIAG = auto()  # (vector) -> the diagonal matrix
+    ROW = auto()  # (A, i) -> 1 x columns; indices start at 0 and are undefined out of range
+    COLUMN = auto()  # (A, j) -> rows x 1
+    MAP = auto()  # bound (z); (scalar body, A): the body at each entry z of A
+
+    # Scalars from matrices
+    SCALAR = auto()  # (1 x 1 matrix)
+    ENTRY = auto()  # (A, i, j)
+    TRACE = auto()  # (A)
+    DET = auto()  # (A)
+    RANK = auto()  # (A)
+    INNER = auto()  # (A, B): the sum of the entrywise products
+    NORM = auto()  # (A); data: NormKind
+    EIGENVALUE = auto()  # (A), for symmetric A; data: "min", "max", "min_positive" (if any is)
+    SINGULAR_VALUE = auto()  # (A, k): the k-th largest, for 1 <= k <= min(rows, columns)
+
+    # Binders: bound (k); (body, low, high), both ends included
+    SUM = auto()  # scalar or matrix body; integer ends; 0 when high < low
+    PRODUCT = auto()  # scalar body; 1 when high < low
+    MAX_OVER = auto()  # the supremum, over integers if k is one; undefined if empty or infinite
+    MIN_OVER = auto()
+
+    # Iterations; read them with `iteration.Recursion.of`
+    RECURSION = auto()  # bound (k, *states); (*starts, *updates); data: the states' LaTeX names
+    ITERATE = auto()  # (recursion, t), for integer t >= 0; data: which state
+
+    # Statements. AND, OR and IMPLIES read left to right: once they are settled, the rest may be
+    # undefined. A point where a hypothesis is undefined does not meet that hypothesis.
+    TRUE = auto()
+    LE = auto()  # (small, large), scalars; data: True if it was typed as large >= small
+    LT = auto()  # the same
+    EQ = auto()  # (a, b) of one shape
+    NE = auto()  # the same
+    PROPERTY = auto()  # (A); data: MatrixProperty
+    AND = auto()
+    OR = auto()
+    NOT = auto()
+    IMPLIES = auto()  # (premise, conclusion)
+    EXISTS = auto()  # bound (*variables); (body). Each variable keeps its declared domain
+    FOR_ALL = auto()  # the same
+
+    # Random models; `random` defines their args and data
+    QUANTITY = auto()  # a sampled or measured value
+    EXPECTATION = auto()
+    WORST = auto()  # the extreme of a quantity over a region, found anew in each draw
+    WHP = auto()
+    LESSSIM = auto()
+
+    # Function classes; `function_classes` defines its args and data
+    ORACLE = auto()  # a value, gradient or proximal point of an unknown function
+
+
+Sign: TypeAlias = Literal["positive", "nonnegative", "negative", "nonpositive", "nonzero"]
+# "euclidean" is the 2-norm of a vector and the Frobenius norm of a matrix; "sum" and "max" are
+# entrywise; "row" is the largest 2-norm of a row.
+NormKind: TypeAlias = Literal["euclidean", "spectral", "nuclear", "sum", "max", "row"]
+# "psd" and "positive_definite" include symmetry; "orthogonal" is square.
+MatrixProperty: TypeAlias = Literal[
+    "symmetric", "psd", "positive_definite", "orthogonal", "invertible", "diagonal"
+]
+# () for a scalar, (rows, columns) for a matrix, None for a statement or a recursion.
+Shape: TypeAlias = "tuple[Term, ...] | None"
+
+
+@dataclass(frozen=True)
+class Variable:
+    """A real symbol and its domain. `tag` is 0 for an author's free symbol."""
+
+    name: str
+    integer: bool = False
+    sign: Sign | None = None
+    tag: int = 0
+
+
+class Term:
+    """An immutable node. Equal terms are one object, so `is` compares them.
+
+    The hash depends on the structure alone (on `repr(data)`), so that sets and dictionaries of
+    terms have one order in every process.
+    """
+
+    __slots__ = ("__weakref__", "_hash", "args", "bound", "data", "depth", "free", "op", "shape")
+    _interned: WeakValueDictionary[Hashable, Term] = WeakValueDictionary()
+
+    op: Op
+    args: tuple[Term, ...]
+    data: Any
+    shape: Shape
+    bound: tuple[Term, ...]
+    free: frozenset[Term]  # the free symbols, those in shapes included
+    depth: int
+    _hash: int
+
+    def __new__(
+        cls,
+        op: Op,
+        args: tuple[Term, ...] = (),
+        data: Hashable = None,
+        shape: Shape = (),
+        bound: tuple[Term, ...] = (),
+    ) -> Term:
+        key = (op, args, data, shape, bound)
+        if (known := cls._interned.get(key)) is not None:
+            return known
+        term = super().__new__(cls)
+        term.op, term.args, term.data, term.shape, term.bound = key
+        term.depth = 1 + max((arg.depth for arg in args), default=0)
+        if term.depth > MAX_NESTING:
+            raise ClaimError(
+                f"The expression is nested more than {MAX_NESTING} deep.",
+                "Write a recursion with iterate(...), and a long sum with Sum(...).",
+            )
+        label = hash(data) if op is Op.NUMBER else zlib.crc32(repr(data).encode())
+        term._hash = hash((zlib.crc32(op.encode()), label, args, shape or (), bound))
+        parts = (*args, *(shape or ()), *bound)
+        term.free = frozenset().union(*(part.free for part in parts)).difference(bound)
+        if op is Op.SYMBOL:
+            term.free |= {term}
+        cls._interned[key] = term
+        return term
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Term, (self.op, self.args, self.data, self.shape, self.bound)
+
+    def __repr__(self) -> str:
+        if self.op is Op.SYMBOL:
+            return str(self.data.name)
+        if self.op is Op.NUMBER:
+            return str(self.data)
+        data = () if self.data is None else (self.data,)
+        return f"{self.op}({', '.join(map(repr, (*data, *self.bound, *self.args)))})"
+
+    @property
+    def is_scalar(self) -> bool:
+        return self.shape == ()
+
+    @property
+    def is_matrix(self) -> bool:
+        return bool(self.shape)
+
+    @property
+    def is_vector(self) -> bool:
+        return self.is_matrix and self.columns is ONE
+
+    @property
+    def is_statement(self) -> bool:
+        return self.shape is None
+
+    @property
+    def rows(self) -> Term:
+        assert self.shape
+        return self.shape[0]
+
+    @property
+    def columns(self) -> Term:
+        assert self.shape
+        return self.shape[1]
+
+    @property
+    def operands(self) -> tuple[Term, ...]:
+        """The arguments that bear on the value."""
+        return self.args[:1] if self.op is Op.NAMED else self.args
+
+    def with_args(self, *args: Term) -> Term:
+        """The same node over other arguments of the same shapes."""
+        return Term(self.op, args, self.data, self.shape, self.bound)
+
+
+ZERO = Term(Op.NUMBER, data=Fraction(0))
+ONE = Term(Op.NUMBER, data=Fraction(1))
+TRUE = Term(Op.TRUE, shape=None)
+INFINITY = Term(Op.CONSTANT, data="oo")
+
+
+def walk(*roots: Term) -> Iterator[Term]:
+    """Each distinct subterm once, operands before the terms that use them."""
+    seen: set[Term] = set()
+
+    def visit(term: Term) -> Iterator[Term]:
+        if term not in seen:
+            seen.add(term)
+            for operand in term.operands:
+                yield from visit(operand)
+            yield term
+
+    for root in roots:
+        yield from visit(root)
+
+
+def free_symbols(*roots: Term) -> tuple[Term, ...]:
+    """The free symbols, in order of name."""
+    found = frozenset().union(*(root.free for root in roots))
+    return tuple(sorted(found, key=lambda symbol: (symbol.data.name, symbol.data.tag)))
+
+
+def fresh(like: Term, *avoid: Term) -> Term:
+    """A symbol with the name, shape and domain of `like` that is free in none of `avoid`."""
+    taken = {s.data.tag for term in avoid for s in term.free if s.data.name == like.data.name}
+    tag = min(set(range(1, len(taken) + 2)) - taken)
+    return Term(Op.SYMBOL, data=replace(like.data, tag=tag), shape=like.shape)
+
+
+def substitute(term: Term, changes: Mapping[Term, Term]) -> Term:
+    """Replace subterms, usually symbols, all at once. Bound variables are never captured."""
+    done = dict(changes)
+    only_symbols = all(old.op is Op.SYMBOL for old in changes)
+
+    def visit(node: Term) -> Term:
+        if node in done:
+            return done[node]
+        if only_symbols and node.free.isdisjoint(changes):
+            return node
+        shape = node.shape and tuple(map(visit, node.shape))
+        if node.bound:
+            inner = {old: new for old, new in changes.items() if old.free.isdisjoint(node.bound)}
+            bound: list[Term] = []
+            for old in node.bound:
+                new = Term(Op.SYMBOL, (), old.data, old.shape and tuple(map(visit, old.shape)))
+                if any(new in value.free for value in inner.values()):
+                    new = fresh(new, node, *node.bound, *inner.values())
+                bound.append(new)
+            inner |= {o: n for o, n in zip(node.bound, bound, strict=True) if o is not n}
+            args = tuple(substitute(arg, inner) for arg in node.args)
+            done[node] = Term(node.op, args, node.data, shape, tuple(bound))
+        else:
+            done[node] = Term(node.op, tuple(map(visit, node.args)), node.data, shape)
+        return done[node]
+
+    return visit(term)
+
+
+def unnamed(term: Term) -> Term:
+    """The term with every name replaced by what it stands for."""
+    done: dict[Term, Term] = {}
+    for node in walk(term):
+        operands = [done[operand] for operand in node.operands]
+        done[node] = operands[0] if node.op is Op.NAMED else node.with_args(*operands)
+    return done[term]
