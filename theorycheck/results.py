@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from theorycheck.evidence import Approach, Effort, Plot, Point, Record, Witness
+from theorycheck.evidence import Approach, Effort, Fault, Plot, Point, Record, Witness
 from theorycheck.verdicts import Verdict, VerdictName
 
 SCHEMA = 1
@@ -27,10 +27,11 @@ class Typeset(Record, frozen=True):
 
 
 class Drawing(Record, frozen=True):
-    """An author's own figure."""
+    """An author's own figure, or the fault that kept it from being drawn."""
 
     caption: str
     svg: str
+    fault: Fault | None = None
 
 
 class HypothesisAudit(Record, frozen=True):
