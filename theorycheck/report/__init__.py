@@ -1,0 +1,1 @@
+"""From the record of a run to what people read: terminal text, JSON, HTML and notebooks."""

@@ -1,0 +1,177 @@
+"""One result as lines of text, for the terminal and for pytest."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from theorycheck import evidence, verdicts
+from theorycheck.report.plaintext import math_text, plain, prose_text
+from theorycheck.report.standing import counted, meaning, side_names, sizes_text, standing
+from theorycheck.results import Audit, Result
+
+
+class Line(NamedTuple):
+    depth: int
+    text: str
+    style: str = ""
+    wraps: bool = True  # code and tables must stay as they are
+
+
+def result_lines(result: Result, brief: bool = False) -> Iterator[Line]:
+    """`brief` leaves out what is long and not needed to see why a claim failed."""
+    status = standing(result)
+    yield Line(0, f"{status.sign} {status.label}: {prose_text(result.title)}", status.tone)
+    yield Line(1, plain(f"{result.id}, line {result.line}"), "dim", wraps=False)
+    if result.source and not brief:
+        yield Line(1, prose_text(result.source), "dim")
+    if result.statement:
+        yield from _verbatim(1, result.statement.text)
+    if result.reading and not brief:
+        yield Line(1, f"Our reading: {prose_text(result.reading)}")
+    yield Line(1, f"{result.verdict.capitalize()}. {meaning(result)}", "bold")
+    yield from _evidence(result.evidence, brief)
+    if result.corrected_by:
+        yield Line(1, plain(f"Corrected by {result.corrected_by}"))
+    if result.audit:
+        yield from audit_lines(result.audit)
+    if result.replay:
+        yield Line(1, plain(f"Replay: {result.replay}"), wraps=False)
+
+
+def _evidence(verdict: verdicts.Verdict, brief: bool) -> Iterator[Line]:
+    match verdict:
+        case verdicts.Proved():
+            if not brief:
+                yield from _proof(verdict)
+        case verdicts.Refuted():
+            yield from _witness(verdict.witness, brief)
+        case verdicts.Error():
+            yield from fault_lines(verdict.fault)
+        case verdicts.Contradicted():
+            yield from _statistics(verdict.statistics, brief)
+        case verdicts.Supported() | verdicts.Inconclusive():
+            if isinstance(verdict, verdicts.Inconclusive):
+                yield Line(2, prose_text(verdict.reason))
+                yield Line(2, f"To settle it: {prose_text(verdict.remedy)}")
+            elif verdict.search:
+                yield from _search(verdict.search)
+            if verdict.statistics:
+                yield from _statistics(verdict.statistics, brief)
+            if goal := verdict.open_goal:
+                yield Line(1, f"The prover stopped at: {math_text(goal.latex)}")
+                yield Line(2, prose_text(goal.reason))
+
+
+def _proof(verdict: verdicts.Proved) -> Iterator[Line]:
+    for number, step in enumerate(verdict.proof.steps, start=1):
+        yield Line(2, f"{number}. {prose_text(step.reason)}")
+        if step.latex:
+            yield Line(4, math_text(step.latex))
+    yield from _certificates(verdict.proof.certificates)
+    if verdict.example:
+        yield Line(1, f"The hypotheses hold at {point_text(verdict.example)}.")
+
+
+def _certificates(certificates: Sequence[evidence.Certificate]) -> Iterator[Line]:
+    for each in certificates:
+        weights = counted(len(each.multipliers), "exact weight")
+        yield Line(2, plain(f"{counted(each.steps, 'step')}: bound {each.bound}, by {weights}"))
+
+
+def _witness(witness: evidence.Witness, brief: bool) -> Iterator[Line]:
+    yield Line(1, f"Counterexample, confirmed in {witness.arithmetic} arithmetic:")
+    for name, value in witness.point.items():
+        yield Line(2, plain(f"{name} = {_exact(value)}"))
+    yield Line(1, f"There this fails: {math_text(witness.latex)}")
+    for name, side in zip(side_names(witness.sides), witness.sides, strict=True):
+        yield Line(2, plain(f"{name}: {side}"))
+    if witness.snippet and not brief:
+        yield Line(1, "To see it without theorycheck, run:")
+        yield from _verbatim(2, witness.snippet)
+
+
+def _search(search: evidence.Search) -> Iterator[Line]:
+    yield from _bullets("Tried:", search.tried)
+    yield from _certificates(search.certificates)
+    if search.closest:
+        yield Line(1, f"Closest approach: {_approach(search.closest)}")
+    yield from _bullets("Could not have seen:", search.blind_spots)
+
+
+def _approach(approach: evidence.Approach) -> str:
+    ratio = "" if approach.ratio is None else f" (ratio {approach.ratio:.4g})"
+    return plain(" against ".join(approach.sides)) + f"{ratio} at {point_text(approach.point)}"
+
+
+def _statistics(statistics: evidence.Statistics, brief: bool) -> Iterator[Line]:
+    for finding in statistics.findings:
+        yield Line(2, f"- {prose_text(finding)}")
+    yield Line(1, f"Test, at level {statistics.level:g}: {prose_text(statistics.test)}")
+    sizes = zip(statistics.sizes, statistics.trials, strict=False)
+    trials = "; ".join(
+        f"{count:,} at {sizes_text(size) or 'its one size'}" for size, count in sizes
+    )
+    yield Line(1, plain(f"Trials: {trials}"))
+    if not brief:
+        for table in statistics.tables:
+            yield from _table(table)
+        yield from _bullets("Could not have seen:", statistics.blind_spots)
+
+
+def _table(table: evidence.Table) -> Iterator[Line]:
+    yield Line(1, prose_text(table.caption))
+    rows = [[prose_text(cell) for cell in row] for row in (table.columns, *table.rows)]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=False)]
+    for row in rows:
+        yield Line(2, "  ".join(map(str.rjust, row, widths)), wraps=False)
+
+
+def fault_lines(fault: evidence.Fault) -> Iterator[Line]:
+    yield Line(2, plain(f"{fault.file}:{fault.line}: ") + prose_text(fault.cause))
+    if fault.point:
+        yield Line(2, f"At {point_text(fault.point)}.")
+    if fault.advice:
+        yield Line(2, prose_text(fault.advice))
+
+
+def audit_lines(audit: Audit) -> Iterator[Line]:
+    if audit.hypotheses:
+        yield Line(1, "Is each hypothesis needed?", "bold")
+    for each in audit.hypotheses:
+        without = f"without it the claim is {each.without.name}"
+        if isinstance(each.without, verdicts.Refuted):
+            without += f" at {point_text(each.without.witness.point)}"
+        elif isinstance(each.without, verdicts.Error):
+            without = f"without it: {prose_text(each.without.fault.cause)}"
+        yield Line(2, f"- {plain(each.text)}: {each.outcome}; {without}")
+    if audit.sharpness:
+        yield Line(1, "How sharp is the bound?", "bold")
+    for sharpness in audit.sharpness:
+        yield Line(2, prose_text(sharpness.summary))
+        if sharpness.closest:
+            yield Line(2, f"Closest approach: {_approach(sharpness.closest)}")
+    if audit.variants:
+        yield Line(1, "Could this check have failed?", "bold")
+    for variant in audit.variants:
+        outcome = "caught" if variant.caught else "not caught"
+        yield Line(2, f"- {prose_text(variant.change)}: {outcome} ({variant.verdict})")
+
+
+def _bullets(heading: str, items: Sequence[str]) -> Iterator[Line]:
+    if items:
+        yield Line(1, heading)
+    for item in items:
+        yield Line(2, f"- {prose_text(item)}")
+
+
+def _verbatim(depth: int, text: str) -> Iterator[Line]:
+    return (Line(depth, line, wraps=False) for line in plain(text).splitlines())
+
+
+def point_text(point: evidence.Point) -> str:
+    return plain(", ".join(f"{name} = {_exact(value)}" for name, value in point.items()))
+
+
+def _exact(value: evidence.Exact) -> str:
+    if isinstance(value, str):
+        return value
+    return "[" + ", ".join(f"[{', '.join(row)}]" for row in value) + "]"

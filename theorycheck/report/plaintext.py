@@ -1,0 +1,110 @@
+"""Mathematics and authors' text for a terminal."""
+
+import re
+import unicodedata
+from xml.etree.ElementTree import Element
+
+from theorycheck.report.formulas import TOKENS, parse
+from theorycheck.report.spacing import roles, starts_with_bracket
+
+# As in Pandoc: "$5 and $10" is no formula, since a space precedes the closing sign.
+INLINE_MATH = re.compile(r"(?<!\\)\$\$?(?=[^\s$])((?:\\.|[^$\\])+?)(?<!\s)\$\$?(?!\d)", re.DOTALL)
+# Control characters move a terminal's cursor, and directional marks reorder what it shows.
+_UNPRINTABLE = re.compile(
+    "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]",
+)
+_ACCENTS = {"^": "\u0302", "~": "\u0303", "¯": "\u0304", "―": "\u0304", "˙": "\u0307"}
+_BARE_SUPERSCRIPTS = {"2": "²", "3": "³", "⊤": "ᵀ", "⋆": "*", "∗": "*", "*": "*", "′": "′"}
+# A number, a word, one symbol with its scripts, or something already in brackets.
+_ATOM = re.compile(r"[\d.]+|max|min|(.(_\w)?|\([^()]*\)|‖[^‖]*‖)[²³ᵀ*]?")
+
+
+def plain(text: str) -> str:
+    """The text with every character that could command a terminal spelled out."""
+    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text.replace("\r\n", "\n"))
+
+
+def prose_text(text: str) -> str:
+    """Prose, with its `$...$` in Unicode."""
+    return plain(INLINE_MATH.sub(lambda match: math_text(match[1]), text))
+
+
+def math_text(latex: str) -> str:
+    """A formula on one line, in Unicode."""
+    formula = parse(latex)
+    if formula is None:
+        return plain(latex)
+    return plain(re.sub(r"[ \xa0]+", " ", _line(formula)).strip())
+
+
+def _line(node: Element) -> str:
+    if node.tag in TOKENS:
+        return "".join(map(_unstyled, node.text or ""))
+    parts = [_line(child) for child in node]
+    match node.tag:
+        case "mspace":
+            return "" if node.get("width", "").startswith(("-", "negative")) else " "
+        case "mphantom":
+            return ""
+        case "mfrac" if node.get("linethickness") == "0":
+            return f"{parts[0]} choose {parts[1]}"
+        case "mfrac":
+            return f"{_grouped(parts[0])}/{_grouped(parts[1])}"
+        case "msqrt":
+            return "√" + _grouped(_row(node, parts))
+        case "mroot":
+            return f"{_grouped(parts[0])}^(1/{_grouped(parts[1])})"
+        case "mover" if parts[1] in _ACCENTS:
+            return parts[0] + _ACCENTS[parts[1]]
+        case "msub" | "munder":
+            return f"{parts[0]}_{_grouped(parts[1])}"
+        case "msup" | "mover":
+            return parts[0] + _superscript(parts[1])
+        case "msubsup" | "munderover":
+            return f"{parts[0]}_{_grouped(parts[1])}{_superscript(parts[2])}"
+        case "mtable":
+            return "; ".join(parts)
+        case "mtr":
+            return "  ".join(parts)
+    return _row(node, parts)
+
+
+def _row(row: Element, parts: list[str]) -> str:
+    spaced = []
+    for index, (part, role) in enumerate(zip(parts, roles(row), strict=True)):
+        follower = row[index + 1] if index + 1 < len(row) else None
+        if role in ("binary", "relation"):
+            part = f" {part} "
+        elif role == "comma":
+            part += " "
+        elif role == "function":
+            part = (" " if spaced and spaced[-1][-1:].isalnum() else "") + part
+            part += "" if follower is None or starts_with_bracket(follower) else " "
+        elif follower is not None and _runs_on(row[index], part) and _is_factor(follower):
+            part = f"({part})" if row[index].tag == "mfrac" else f"{part} "
+        spaced.append(part)
+    return "".join(spaced)
+
+
+def _runs_on(node: Element, text: str) -> bool:
+    """Whether a factor after this one would read as part of its script or its denominator."""
+    return node.tag == "mfrac" or (node.tag not in TOKENS and text[-1:].isalnum())
+
+
+def _is_factor(node: Element) -> bool:
+    return node.tag not in TOKENS or (node.text or "")[:1].isalnum() or node.text == "("
+
+
+def _grouped(text: str) -> str:
+    """The text in brackets, unless it is plainly one thing."""
+    text = text.strip()
+    return text if _ATOM.fullmatch(text) else f"({text})"
+
+
+def _superscript(text: str) -> str:
+    return _BARE_SUPERSCRIPTS.get(text) or f"^{_grouped(text)}"
+
+
+def _unstyled(character: str) -> str:
+    """Few terminal fonts have the alphabets beyond the basic plane."""
+    return unicodedata.normalize("NFKC", character) if ord(character) > 0xFFFF else character

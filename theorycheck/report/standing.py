@@ -1,0 +1,107 @@
+"""The words for a result, shared by the terminal and the HTML report."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+from theorycheck.evidence import Statistics
+from theorycheck.results import Result
+from theorycheck.verdicts import VERDICT_NAMES, Contradicted, Supported, VerdictName
+
+TRUE_VERDICTS = ("proved", "supported")
+FALSE_VERDICTS = ("refuted", "contradicted")
+FALSE_AS_EXPECTED = "false, as expected"
+
+# Each verdict has a sign of its own, so that colour is never the only signal.
+SIGNS: dict[VerdictName, str] = {
+    "proved": "✓",
+    "supported": "≈",
+    "inconclusive": "?",
+    "contradicted": "≉",
+    "refuted": "✗",
+    "error": "!",
+}
+MEANINGS: dict[VerdictName, str] = {
+    "proved": "True for all the values and dimensions that it names.",
+    "supported": "Not proved, but attacked and still standing.",
+    "inconclusive": "The evidence can't tell whether it is true.",
+    "contradicted": "Random trials speak against it, at the sizes tried.",
+    "refuted": "A counterexample exists, and was confirmed rigorously.",
+    "error": "It could not be checked as it is written.",
+}
+
+
+@dataclass(frozen=True)
+class Standing:
+    """How a result reads. Only a true claim that passed has the tone of its verdict."""
+
+    tone: Literal["proved", "supported", "expected", "open", "failed"]
+    sign: str
+    label: str
+
+
+def standing(result: Result) -> Standing:
+    verdict, sign = result.verdict, SIGNS[result.verdict]
+    if not result.passed:
+        if result.expect:
+            return Standing("failed", "!", f"{verdict}, but expected {result.expect}")
+        return Standing("open" if verdict == "inconclusive" else "failed", sign, verdict)
+    if verdict == "proved" or verdict == "supported":
+        return Standing(verdict, sign, verdict)
+    if verdict in FALSE_VERDICTS:
+        return Standing("expected", sign, FALSE_AS_EXPECTED)
+    return Standing("expected", sign, f"{verdict}, as expected")
+
+
+def is_erratum(result: Result) -> bool:
+    return result.verdict in FALSE_VERDICTS and result.corrected_by is not None
+
+
+def is_control(result: Result) -> bool:
+    return result.verdict in FALSE_VERDICTS and result.passed and not is_erratum(result)
+
+
+def meaning(result: Result) -> str:
+    """The verdict in a sentence for a student."""
+    match result.evidence:
+        case Supported(statistics=Statistics() as statistics):
+            return f"Not proved, but random trials agree with it{_at_sizes(statistics)}."
+        case Supported():
+            return "Not proved, but a search for a counterexample found none."
+        case Contradicted(statistics=statistics):
+            return f"Random trials speak against it{_at_sizes(statistics)}."
+    return MEANINGS[result.verdict]
+
+
+def _at_sizes(statistics: Statistics) -> str:
+    first, last = statistics.sizes[0], statistics.sizes[-1]
+    if not first:
+        return ""
+    if first == last:
+        return f" at {sizes_text(first)}"
+    if len(first) == 1 and first.keys() == last.keys():
+        return f" from {sizes_text(first)} to {next(iter(last.values()))}"
+    return f" from {sizes_text(first)} to {sizes_text(last)}"
+
+
+def sizes_text(sizes: dict[str, str]) -> str:
+    return ", ".join(f"{name} = {value}" for name, value in sizes.items())
+
+
+def tally(results: Iterable[Result]) -> list[tuple[Standing, int]]:
+    """How many results read each way: passes first, then the rest, in the verdicts' order."""
+    ordered = sorted(results, key=lambda r: (not r.passed, VERDICT_NAMES.index(r.verdict)))
+    standings = [standing(result) for result in ordered]
+    by_label = {each.label: each for each in standings}
+    counts = Counter(each.label for each in standings)
+    return [(each, counts[label]) for label, each in by_label.items()]
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" + ("" if count == 1 else "s")
+
+
+def side_names(sides: list[str]) -> list[str]:
+    """What to call the values that evidence gives for a relation."""
+    return ["left side", "right side"] if len(sides) == 2 else ["value"] * len(sides)

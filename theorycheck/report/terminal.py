@@ -1,0 +1,105 @@
+"""Results in a terminal."""
+
+import textwrap
+from collections.abc import Iterable, Iterator
+
+from rich.console import Console
+from rich.text import Text
+
+from theorycheck.report.lines import Line, audit_lines, fault_lines, result_lines
+from theorycheck.report.plaintext import plain, prose_text
+from theorycheck.report.standing import counted, standing, tally
+from theorycheck.results import Result, Run
+
+__all__ = ["plain", "print_result", "print_summary", "result_text"]
+
+_STYLES = {
+    "proved": "bold green",
+    "supported": "bold blue",
+    "expected": "bold magenta",
+    "open": "bold yellow",
+    "failed": "bold red",
+}
+_INDENT = "  "
+_READABLE_WIDTH = 110
+
+
+def result_text(result: Result) -> str:
+    """One result in full, as plain text."""
+    return "\n".join(_indented(line) for line in result_lines(result))
+
+
+def print_result(console: Console, result: Result) -> None:
+    """One result in full."""
+    _print(console, result_lines(result))
+
+
+def print_summary(console: Console, run: Run) -> None:
+    """A line for each claim, then each failure with its evidence, then the counts."""
+    labels = [standing(result) for result in run.claims]
+    width = max((len(status.label) for status in labels), default=0)
+    for result, status in zip(run.claims, labels, strict=True):
+        verdict = f" ({result.verdict})" if result.verdict not in status.label else ""
+        label = (f"{status.sign} {status.label:{width}}  ", _STYLES[status.tone])
+        _write(console, label, (plain(result.id).replace("\n", " "), ""), (verdict, "dim"))
+    _print(console, _details(run))
+    _print(console, _totals(run))
+
+
+def _details(run: Run) -> Iterator[Line]:
+    for result in run.claims:
+        if result.audit and result.passed:
+            yield Line(0, "")
+            yield Line(0, f"Audit of {plain(result.id)}: {prose_text(result.title)}", "bold")
+            yield from audit_lines(result.audit)
+        for drawing in result.drawings:
+            if drawing.fault:
+                yield Line(0, "")
+                yield Line(0, f"A figure of {plain(result.id)} could not be drawn:", "open")
+                yield from fault_lines(drawing.fault)
+    # Failures come last, where they are still on the screen.
+    for result in run.claims:
+        if not result.passed:
+            yield Line(0, "")
+            yield from result_lines(result, brief=True)
+
+
+def _totals(run: Run) -> Iterator[Line]:
+    failed = sum(not result.passed for result in run.claims)
+    counts = "; ".join(f"{count} {status.label}" for status, count in tally(run.claims))
+    claims = counted(len(run.claims), "claim")
+    yield Line(0, "")
+    if run.partial:
+        yield Line(0, "Interrupted: these results are partial.", "open")
+    if not run.claims:
+        yield Line(0, "No claim was checked.", "failed")
+    elif failed:
+        yield Line(0, f"{failed} of {claims} did not pass ({counts}).", "failed")
+    else:
+        yield Line(0, f"{claims} passed ({counts}).", "bold")
+    yield Line(0, f"Seed {run.seed}, {run.effort} effort.", "dim")
+
+
+def _indented(line: Line) -> str:
+    return textwrap.indent(line.text, _INDENT * line.depth)
+
+
+def _print(console: Console, lines: Iterable[Line]) -> None:
+    for line in lines:
+        text = _indented(line)
+        if line.wraps and console.is_terminal:
+            width = min(console.width, _READABLE_WIDTH)
+            hanging = _INDENT * (line.depth + 1)
+            text = "\n".join(
+                textwrap.fill(part, width, subsequent_indent=hanging, break_on_hyphens=False)
+                for part in text.split("\n")
+            )
+        _write(console, (text, _STYLES.get(line.style, line.style)))
+
+
+def _write(console: Console, *parts: tuple[str, str]) -> None:
+    """Print a line as `Text`, in which brackets are no markup, with what its encoding can hold."""
+    line = Text()
+    for text, style in parts:
+        line.append(text.encode(console.encoding, "replace").decode(console.encoding), style)
+    console.print(line, soft_wrap=True)
