@@ -1,0 +1,23 @@
+"""Real phase retrieval by Wirtinger flow, in NumPy. `quantities` brings it into claims."""
+
+from theorycheck.models.phase_retrieval.flow import (
+    distance,
+    gradient,
+    hessian,
+    spectral_start,
+    wirtinger_flow,
+)
+from theorycheck.models.phase_retrieval.leave_one_out import (
+    leave_one_out_gaps,
+    leave_one_out_incoherence,
+)
+
+__all__ = [
+    "distance",
+    "gradient",
+    "hessian",
+    "leave_one_out_gaps",
+    "leave_one_out_incoherence",
+    "spectral_start",
+    "wirtinger_flow",
+]
