@@ -1,0 +1,21 @@
+"""The one evaluator of terms, over float64 batches, mpmath, and exact or ball arithmetic."""
+
+from theorycheck.evaluate.errors import OutOfReach, Undecided, Undefined
+from theorycheck.evaluate.floats import Floats
+from theorycheck.evaluate.precise import Precise
+from theorycheck.evaluate.rigorous import Rigorous, as_fraction, rigorously, truth
+from theorycheck.evaluate.walker import Evaluator, Meter
+
+__all__ = [
+    "Evaluator",
+    "Floats",
+    "Meter",
+    "OutOfReach",
+    "Precise",
+    "Rigorous",
+    "Undecided",
+    "Undefined",
+    "as_fraction",
+    "rigorously",
+    "truth",
+]

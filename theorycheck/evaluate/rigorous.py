@@ -1,0 +1,249 @@
+"""Exact and ball arithmetic. Whatever it decides is certain."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
+from typing import Any, TypeVar
+
+import numpy as np
+from flint import arb, arb_mat, ctx, fmpq, fmpq_mat, fmpz
+
+from theorycheck.evaluate import enclosure
+from theorycheck.evaluate.algebraic import Algebraic, ball, identified, radical
+from theorycheck.evaluate.elimination import Eliminating
+from theorycheck.evaluate.errors import OutOfReach, Undecided
+from theorycheck.evaluate.pointwise import Truth, opposite
+from theorycheck.evaluate.walker import Meter, Value
+from theorycheck.language.terms import Term
+
+Answer = TypeVar("Answer")
+
+# Bits of each attempt, and whether it tracks algebraic numbers, which is slow.
+_LADDER = ((128, False), (256, True), (1024, False), (4096, False), (16384, False))
+# A rational becomes a ball once it is this many times as long as the precision.
+_EXACT_LENGTH = 16
+_LARGEST_WHOLE = arb(2) ** 20_000
+_SMALL = 2_000
+
+
+class Rigorous(Eliminating):
+    """A value is a `flint.fmpq`, an `Algebraic` or a `flint.arb` ball that holds the true value.
+
+    A statement's value is True, False, or None if this precision can't tell. One object always
+    stands for one real number, so that a value is known to equal itself.
+    """
+
+    def __init__(
+        self,
+        values: Mapping[Term, Any],
+        *,
+        bits: int = 128,
+        algebraic: bool = True,
+        meter: Meter | None = None,
+        foreign: Callable[[Term, Any], Value] | None = None,
+    ) -> None:
+        self.bits, self.algebraic = bits, algebraic
+        super().__init__(values, meter=meter, foreign=foreign)
+
+    def context(self) -> Any:
+        return ctx.workprec(self.bits)
+
+    def number(self, value: Any) -> Value:
+        if isinstance(value, fmpq | arb | Algebraic):
+            return value
+        if isinstance(value, int | np.integer):
+            return fmpq(int(value))
+        return fmpq(*value.as_integer_ratio())
+
+    def rounded(self, value: Value, term: Term) -> Value:
+        return self.entrywise(self._short, value) if term.is_matrix else self._short(value)
+
+    def _short(self, value: Value) -> Value:
+        if type(value) is fmpq:
+            length = value.height_bits()
+            self.meter.charge(1 + length / 300)
+            return value if length <= _EXACT_LENGTH * self.bits else arb(value)
+        self.meter.charge(150 if type(value) is Algebraic else 1 + self.bits / 500)
+        if not ball(value).is_finite():
+            raise Undecided("a ball has become infinite")
+        return value
+
+    def less(self, small: Value, large: Value) -> Truth:
+        if small is large:
+            return False
+        gap = large - small
+        gap = gap.ball if type(gap) is Algebraic else gap
+        return True if gap > 0 else False if gap <= 0 else None
+
+    def equal(self, left: Value, right: Value) -> Truth:
+        if left is right:
+            return True
+        gap = left - right
+        if type(gap) is Algebraic:
+            return False
+        return True if gap == 0 else False if gap != 0 else None
+
+    def floor(self, value: Value) -> int:
+        if type(value) is fmpq:
+            return int(value.floor())
+        floor = _moderate(value).floor().unique_fmpz()
+        if floor is None:
+            raise Undecided("a number is too close to an integer")
+        return int(floor)
+
+    def nearest_whole(self, value: Value) -> int:
+        if type(value) is fmpq:
+            return int(value.floor())
+        if not _moderate(value).rad() < 0.25:
+            raise Undecided("a ball is too wide")
+        return int((ball(value).mid() + 0.5).mid().floor().unique_fmpz())
+
+    def largest(self, values: Sequence[Value]) -> Value:
+        best = values[0]
+        for value in values[1:]:
+            if self.at_most(best, value):
+                best = value
+            elif not self.at_most(value, best):
+                best = ball(best).max(ball(value))
+        return best
+
+    def root(self, value: Value) -> Value:
+        if self.less(fmpq(0), value):
+            return self.real_power(value, fmpq(1, 2))
+        return fmpq(0) if type(value) is fmpq else ball(value).nonnegative_part().sqrt()
+
+    def elementary(self, name: str, argument: Value) -> Value:
+        if name == "gamma" and type(argument) is fmpq and argument.q == 1 and argument < _SMALL:
+            return fmpq(fmpz.fac_ui(int(argument.p) - 1))
+        self.meter.charge(3 + (self.bits / 200) ** 1.6 * (20 if name[:3] in ("gam", "erf") else 1))
+        return getattr(ball(argument), name)()
+
+    def whole_power(self, base: Value, exponent: int) -> Value:
+        # By squaring, since flint's own power is not finite on a ball around 0.
+        result = base
+        for bit in f"{exponent:b}"[1:]:
+            result = self._short(result * result * base if bit == "1" else result * result)
+        if exponent % 2 == 0 and type(result) is arb:
+            return result.nonnegative_part()
+        return result
+
+    def real_power(self, base: Value, exponent: Value) -> Value:
+        if self.equal(base, fmpq(1)):
+            return fmpq(1)
+        if type(exponent) is fmpq and exponent.q < _SMALL and type(base) is not arb:
+            index = int(exponent.q)
+            if type(base) is fmpq:
+                guess = fmpq(base.p.root(index), base.q.root(index))
+                if guess**index == base:
+                    return self.power(guess, fmpq(exponent.p))
+            if self.algebraic:
+                return self.power(radical(base, index), fmpq(exponent.p))
+        return self.elementary("exp", self.elementary("log", base) * ball(exponent))
+
+    def choose(self, n: int, k: int) -> Value:
+        if n < _SMALL:
+            return fmpq(fmpz.bin_uiui(n, k))
+        top, left, right = (self.elementary("gamma", fmpq(m + 1)) for m in (n, k, n - k))
+        return self._short(top / (left * right))
+
+    def _constant(self, term: Term) -> Value:
+        if term.data == "oo":
+            raise OutOfReach("infinity is not a number")
+        return arb.pi() if term.data == "pi" else arb.const_e()
+
+    def pivot(self, candidates: Value, matrix: Value) -> int | None:
+        nonzero = [opposite(self.equal(candidate, fmpq(0))) for candidate in candidates]
+        if not any(nonzero):
+            if None in nonzero:
+                raise Undecided("a pivot may be 0")
+            return None
+        usable = [index for index, truth in enumerate(nonzero) if truth]
+        return max(usable, key=lambda index: ball(candidates[index]).abs_lower())
+
+    def _det(self, term: Term) -> Value:
+        matrix = self.at(term.args[0])
+        try:
+            return super()._det(term)
+        except Undecided:
+            self.meter.charge(matrix.size * len(matrix))
+            return arb_mat(self.entrywise(ball, matrix).tolist()).det()
+
+    def eigenvalues(self, matrix: Value) -> list[Value]:
+        if len(matrix) == 1:
+            return [matrix[0, 0]]
+        if all(type(entry) is fmpq for entry in matrix.flat):
+            return self._rational_eigenvalues(matrix)
+        # By Weyl's inequality, each eigenvalue is within the distance to a rational matrix.
+        balls = self.entrywise(ball, matrix)
+        scale = max(entry.abs_upper() for entry in balls.flat)
+        if not (scale < _LARGEST_WHOLE and scale * _LARGEST_WHOLE > 1):
+            raise OutOfReach("a matrix is too large or too small")
+        grid = scale.fmpq() / fmpz(2) ** min(self.bits - 32, 400)
+        near = self.entrywise(lambda entry: self.floor((entry / grid).mid()) * grid, balls)
+        near = (near + near.T) / 2
+        distance = arb(0, sum(abs(entry) for entry in (balls - near).flat).abs_upper())
+        return [ball(value) + distance for value in self._rational_eigenvalues(near)]
+
+    def _rational_eigenvalues(self, matrix: Value) -> list[Value]:
+        length = max(entry.height_bits() for entry in matrix.flat)
+        self.meter.charge(matrix.size * len(matrix) * (4 + (length + self.bits) / 100))
+        values = []
+        for factor, multiplicity in fmpq_mat(matrix.tolist()).charpoly().factor()[1]:
+            if factor.degree() == 1:
+                roots = [-factor[0] / factor[1]]
+            else:
+                roots = [root.real for root, _ in factor.numer().complex_roots()]
+                roots = [identified(root, factor) for root in roots] if self.algebraic else roots
+            values += [root for root in roots for _ in range(multiplicity)]
+        values.sort(key=lambda value: value if type(value) is fmpq else ball(value).mid().fmpq())
+        for index in range(1, len(values)):
+            if not self.at_most(values[index - 1], values[index]):
+                raise Undecided("two eigenvalues are too close to order")
+        return values
+
+    def supremum(self, term: Term, sign: int) -> Value:
+        return enclosure.supremum(self, term, sign)
+
+
+def _moderate(value: Value) -> Value:
+    if not abs(ball(value)) < _LARGEST_WHOLE:
+        raise OutOfReach("a number is too large")
+    return ball(value)
+
+
+def rigorously(
+    question: Callable[[Rigorous], Answer | None],
+    values: Mapping[Term, Any],
+    *,
+    max_bits: int = 4096,
+    meter: Meter | None = None,
+    foreign: Callable[[Term, Any], Value] | None = None,
+) -> Answer | None:
+    """Ask with more and more precision until the answer is not None. `Undefined` passes through."""
+    meter = meter or Meter(2e6)
+    for bits, algebraic in _LADDER:
+        if bits > max_bits:
+            break
+        try:
+            evaluator = Rigorous(
+                values, bits=bits, algebraic=algebraic, meter=meter, foreign=foreign
+            )
+            with evaluator.context():
+                if (answer := question(evaluator)) is not None:
+                    return answer
+        except OutOfReach:
+            break
+        except Undecided:
+            continue
+    return None
+
+
+def truth(statement: Term, values: Mapping[Term, Any]) -> Truth:
+    """Whether the statement holds at an exact point, or None. Raises `Undefined` if it is."""
+    return rigorously(lambda evaluator: evaluator.at(statement), values)
+
+
+def as_fraction(value: Value) -> Fraction | None:
+    """A rigorous scalar as a Fraction, if it is known to be rational."""
+    return Fraction(int(value.p), int(value.q)) if type(value) is fmpq else None
