@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from theorycheck import evidence, verdicts
-from theorycheck.report.plaintext import math_text, plain, prose_text
-from theorycheck.report.standing import counted, meaning, side_names, sizes_text, standing
+from theorycheck.report.plaintext import math_text, prose_text
+from theorycheck.report.standing import counted, meaning, side_names, standing, trials_text
 from theorycheck.results import Audit, Result
 
 
@@ -20,7 +20,7 @@ def result_lines(result: Result, brief: bool = False) -> Iterator[Line]:
     """`brief` leaves out what is long and not needed to see why a claim failed."""
     status = standing(result)
     yield Line(0, f"{status.sign} {status.label}: {prose_text(result.title)}", status.tone)
-    yield Line(1, plain(f"{result.id}, line {result.line}"), "dim", wraps=False)
+    yield Line(1, f"{result.id}, line {result.line}", "dim", wraps=False)
     if result.source and not brief:
         yield Line(1, prose_text(result.source), "dim")
     if result.statement:
@@ -30,11 +30,11 @@ def result_lines(result: Result, brief: bool = False) -> Iterator[Line]:
     yield Line(1, f"{result.verdict.capitalize()}. {meaning(result)}", "bold")
     yield from _evidence(result.evidence, brief)
     if result.corrected_by:
-        yield Line(1, plain(f"Corrected by {result.corrected_by}"))
+        yield Line(1, f"Corrected by {result.corrected_by}")
     if result.audit:
         yield from audit_lines(result.audit)
     if result.replay:
-        yield Line(1, plain(f"Replay: {result.replay}"), wraps=False)
+        yield Line(1, f"Replay: {result.replay}", wraps=False)
 
 
 def _evidence(verdict: verdicts.Verdict, brief: bool) -> Iterator[Line]:
@@ -74,16 +74,16 @@ def _proof(verdict: verdicts.Proved) -> Iterator[Line]:
 def _certificates(certificates: Sequence[evidence.Certificate]) -> Iterator[Line]:
     for each in certificates:
         weights = counted(len(each.multipliers), "exact weight")
-        yield Line(2, plain(f"{counted(each.steps, 'step')}: bound {each.bound}, by {weights}"))
+        yield Line(2, f"{counted(each.steps, 'step')}: bound {each.bound}, by {weights}")
 
 
 def _witness(witness: evidence.Witness, brief: bool) -> Iterator[Line]:
     yield Line(1, f"Counterexample, confirmed in {witness.arithmetic} arithmetic:")
     for name, value in witness.point.items():
-        yield Line(2, plain(f"{name} = {_exact(value)}"))
+        yield Line(2, f"{name} = {_exact(value)}")
     yield Line(1, f"There this fails: {math_text(witness.latex)}")
     for name, side in zip(side_names(witness.sides), witness.sides, strict=True):
-        yield Line(2, plain(f"{name}: {side}"))
+        yield Line(2, f"{name}: {side}")
     if witness.snippet and not brief:
         yield Line(1, "To see it without theorycheck, run:")
         yield from _verbatim(2, witness.snippet)
@@ -99,18 +99,14 @@ def _search(search: evidence.Search) -> Iterator[Line]:
 
 def _approach(approach: evidence.Approach) -> str:
     ratio = "" if approach.ratio is None else f" (ratio {approach.ratio:.4g})"
-    return plain(" against ".join(approach.sides)) + f"{ratio} at {point_text(approach.point)}"
+    return " against ".join(approach.sides) + f"{ratio} at {point_text(approach.point)}"
 
 
 def _statistics(statistics: evidence.Statistics, brief: bool) -> Iterator[Line]:
     for finding in statistics.findings:
         yield Line(2, f"- {prose_text(finding)}")
     yield Line(1, f"Test, at level {statistics.level:g}: {prose_text(statistics.test)}")
-    sizes = zip(statistics.sizes, statistics.trials, strict=False)
-    trials = "; ".join(
-        f"{count:,} at {sizes_text(size) or 'its one size'}" for size, count in sizes
-    )
-    yield Line(1, plain(f"Trials: {trials}"))
+    yield Line(1, f"Trials: {trials_text(statistics)}")
     if not brief:
         for table in statistics.tables:
             yield from _table(table)
@@ -126,7 +122,7 @@ def _table(table: evidence.Table) -> Iterator[Line]:
 
 
 def fault_lines(fault: evidence.Fault) -> Iterator[Line]:
-    yield Line(2, plain(f"{fault.file}:{fault.line}: ") + prose_text(fault.cause))
+    yield Line(2, f"{fault.file}:{fault.line}: " + prose_text(fault.cause))
     if fault.point:
         yield Line(2, f"At {point_text(fault.point)}.")
     if fault.advice:
@@ -142,7 +138,7 @@ def audit_lines(audit: Audit) -> Iterator[Line]:
             without += f" at {point_text(each.without.witness.point)}"
         elif isinstance(each.without, verdicts.Error):
             without = f"without it: {prose_text(each.without.fault.cause)}"
-        yield Line(2, f"- {plain(each.text)}: {each.outcome}; {without}")
+        yield Line(2, f"- {each.text}: {each.outcome}; {without}")
     if audit.sharpness:
         yield Line(1, "How sharp is the bound?", "bold")
     for sharpness in audit.sharpness:
@@ -164,11 +160,11 @@ def _bullets(heading: str, items: Sequence[str]) -> Iterator[Line]:
 
 
 def _verbatim(depth: int, text: str) -> Iterator[Line]:
-    return (Line(depth, line, wraps=False) for line in plain(text).splitlines())
+    return (Line(depth, line, wraps=False) for line in text.rstrip().split("\n"))
 
 
 def point_text(point: evidence.Point) -> str:
-    return plain(", ".join(f"{name} = {_exact(value)}" for name, value in point.items()))
+    return ", ".join(f"{name} = {_exact(value)}" for name, value in point.items())
 
 
 def _exact(value: evidence.Exact) -> str:

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from xml.etree.ElementTree import Element
 
-from theorycheck.report.formulas import TOKENS, parse
+from theorycheck.report.formulas import SCRIPTED, TOKENS, parse
 from theorycheck.report.spacing import roles, starts_with_bracket
 
 # As in Pandoc: "$5 and $10" is no formula, since a space precedes the closing sign.
@@ -41,6 +41,8 @@ def _line(node: Element) -> str:
     if node.tag in TOKENS:
         return "".join(map(_unstyled, node.text or ""))
     parts = [_line(child) for child in node]
+    if node.tag in SCRIPTED and node[0].tag == "mfrac":
+        parts[0] = f"({parts[0]})"
     match node.tag:
         case "mspace":
             return "" if node.get("width", "").startswith(("-", "negative")) else " "
@@ -71,7 +73,8 @@ def _line(node: Element) -> str:
 
 def _row(row: Element, parts: list[str]) -> str:
     spaced = []
-    for index, (part, role) in enumerate(zip(parts, roles(row), strict=True)):
+    played = roles(row)
+    for index, (part, role) in enumerate(zip(parts, played, strict=True)):
         follower = row[index + 1] if index + 1 < len(row) else None
         if role in ("binary", "relation"):
             part = f" {part} "
@@ -80,19 +83,18 @@ def _row(row: Element, parts: list[str]) -> str:
         elif role == "function":
             part = (" " if spaced and spaced[-1][-1:].isalnum() else "") + part
             part += "" if follower is None or starts_with_bracket(follower) else " "
-        elif follower is not None and _runs_on(row[index], part) and _is_factor(follower):
-            part = f"({part})" if row[index].tag == "mfrac" else f"{part} "
+        elif follower is not None and played[index + 1] in ("ordinary", "open", "function"):
+            part = _closed_off(row[index], part, starts_with_bracket(follower))
         spaced.append(part)
     return "".join(spaced)
 
 
-def _runs_on(node: Element, text: str) -> bool:
-    """Whether a factor after this one would read as part of its script or its denominator."""
-    return node.tag == "mfrac" or (node.tag not in TOKENS and text[-1:].isalnum())
-
-
-def _is_factor(node: Element) -> bool:
-    return node.tag not in TOKENS or (node.text or "")[:1].isalnum() or node.text == "("
+def _closed_off(node: Element, text: str, before_bracket: bool) -> str:
+    """The text such that a factor after it can't be read as part of its script or denominator."""
+    if node.tag == "mfrac":
+        return f"({text})"
+    runs_on = node.tag not in TOKENS and text[-1:].isalnum() and text[-1] not in "²³ᵀ"
+    return f"{text} " if runs_on and not before_bracket else text
 
 
 def _grouped(text: str) -> str:

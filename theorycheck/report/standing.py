@@ -7,9 +7,8 @@ from typing import Literal
 
 from theorycheck.evidence import Statistics
 from theorycheck.results import Result
-from theorycheck.verdicts import VERDICT_NAMES, Contradicted, Supported, VerdictName
+from theorycheck.verdicts import VERDICT_NAMES, Contradicted, Supported, Verdict, VerdictName
 
-TRUE_VERDICTS = ("proved", "supported")
 FALSE_VERDICTS = ("refuted", "contradicted")
 FALSE_AS_EXPECTED = "false, as expected"
 
@@ -105,3 +104,18 @@ def counted(count: int, noun: str) -> str:
 def side_names(sides: list[str]) -> list[str]:
     """What to call the values that evidence gives for a relation."""
     return ["left side", "right side"] if len(sides) == 2 else ["value"] * len(sides)
+
+
+def trials_text(statistics: Statistics) -> str:
+    counts = zip(statistics.sizes, statistics.trials, strict=False)
+    return "; ".join(f"{n:,} at {sizes_text(sizes)}" if sizes else f"{n:,}" for sizes, n in counts)
+
+
+def evidence_name(verdict: Verdict) -> str:
+    match verdict:
+        case Supported(statistics=Statistics()) | Contradicted():
+            return "Statistics"
+        case Supported():
+            return "The search for a counterexample"
+    names = {"proved": "Proof", "refuted": "Counterexample", "error": "What went wrong"}
+    return names.get(verdict.name, "Why it is open")

@@ -7,13 +7,14 @@ from typing import Any
 
 import msgspec
 
+from theorycheck.language.errors import ClaimError
 from theorycheck.results import SCHEMA, Run
 
 _WRITE_AGAIN = "Write it again with `theorycheck report --json FILE`."
 
 
-class UnreadableResults(Exception):
-    """A results file that can't be used. The message says why, and what to do."""
+class UnreadableResults(ClaimError):
+    """A results file that can't be used."""
 
 
 class _Header(msgspec.Struct):
@@ -34,7 +35,9 @@ def read(path: Path) -> Run:
     try:
         content = path.read_bytes()
     except OSError as error:
-        raise UnreadableResults(f"Can't read {path}: {error.strerror}.") from error
+        raise UnreadableResults(
+            f"Can't read {path}: {error.strerror}.", "Name a file that --json wrote."
+        ) from error
     return decode(content, str(path))
 
 
@@ -44,12 +47,12 @@ def decode(content: bytes, name: str = "The file") -> Run:
     schema = _parse(content, _Header, f"{name} is not a results file").schema
     if schema > SCHEMA:
         raise UnreadableResults(
-            f"{name} has schema {schema}, and this theorycheck reads up to schema {SCHEMA}. "
-            "Upgrade theorycheck, or check the claims again with this release."
+            f"{name} has schema {schema}, and this theorycheck reads up to schema {SCHEMA}.",
+            "Upgrade theorycheck, or check the claims again with this release.",
         )
     run: Run = _parse(content, Run, f"{name} is damaged")
     if flaw := _inconsistency(run):
-        raise UnreadableResults(f"{name} is damaged: {flaw}. {_WRITE_AGAIN}")
+        raise UnreadableResults(f"{name} is damaged: {flaw}.", _WRITE_AGAIN)
     return run
 
 
@@ -57,7 +60,7 @@ def _parse(content: bytes, kind: type, complaint: str) -> Any:
     try:
         return msgspec.json.decode(content, type=kind)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-        raise UnreadableResults(f"{complaint}: {error}. {_WRITE_AGAIN}") from error
+        raise UnreadableResults(f"{complaint}: {error}.", _WRITE_AGAIN) from error
 
 
 def _inconsistency(run: Run) -> str | None:

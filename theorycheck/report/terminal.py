@@ -20,6 +20,9 @@ _STYLES = {
     "open": "bold yellow",
     "failed": "bold red",
 }
+_ASCII = str.maketrans(
+    {"✓": "+", "✗": "x", "≈": "~", "≉": "x", "−": "-", "≤": "<=", "≥": ">=", "‖": "||", "²": "^2"}
+)
 _INDENT = "  "
 _READABLE_WIDTH = 110
 
@@ -50,12 +53,12 @@ def _details(run: Run) -> Iterator[Line]:
     for result in run.claims:
         if result.audit and result.passed:
             yield Line(0, "")
-            yield Line(0, f"Audit of {plain(result.id)}: {prose_text(result.title)}", "bold")
+            yield Line(0, f"Audit of {result.id}: {prose_text(result.title)}", "bold")
             yield from audit_lines(result.audit)
         for drawing in result.drawings:
             if drawing.fault:
                 yield Line(0, "")
-                yield Line(0, f"A figure of {plain(result.id)} could not be drawn:", "open")
+                yield Line(0, f"A figure of {result.id} could not be drawn:", "open")
                 yield from fault_lines(drawing.fault)
     # Failures come last, where they are still on the screen.
     for result in run.claims:
@@ -81,7 +84,7 @@ def _totals(run: Run) -> Iterator[Line]:
 
 
 def _indented(line: Line) -> str:
-    return textwrap.indent(line.text, _INDENT * line.depth)
+    return textwrap.indent(plain(line.text), _INDENT * line.depth)
 
 
 def _print(console: Console, lines: Iterable[Line]) -> None:
@@ -101,5 +104,7 @@ def _write(console: Console, *parts: tuple[str, str]) -> None:
     """Print a line as `Text`, in which brackets are no markup, with what its encoding can hold."""
     line = Text()
     for text, style in parts:
-        line.append(text.encode(console.encoding, "replace").decode(console.encoding), style)
+        if not console.encoding.startswith("utf"):
+            text = text.translate(_ASCII).encode("ascii", "backslashreplace").decode()
+        line.append(text, style)
     console.print(line, soft_wrap=True)
