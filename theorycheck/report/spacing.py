@@ -24,6 +24,7 @@ _UPRIGHT = frozenset("ΓΔΘΛΞΠΣΥΦΨΩ∇∞")
 _LIMITS = frozenset({"max", "min", "sup", "inf", "lim", "∑", "∏"})
 _UNDER = {"msub": "munder", "msubsup": "munderover"}
 _ACCENTS = {"^": "ˆ", "~": "˜", "¯": "¯", "―": "¯", "˙": "˙", "¨": "¨", "ˇ": "ˇ"}
+_TALL = ("mfrac", "mtable", "munder", "munderover")
 _ROWS = ("mrow", "msqrt", "mtd", "mphantom")
 # The widths of TeX's thin, medium and thick spaces.
 THIN, MEDIUM, THICK = ".17em", ".22em", ".28em"
@@ -91,8 +92,12 @@ def adjust(node: Element, small: bool = False) -> None:
 
 def _space_row(row: Element, small: bool) -> None:
     parts = roles(row)
+    # Brackets that stretch for a mere subscript come out in uneven sizes.
+    tall = any(node.tag in _TALL or node.text in ("∑", "∏", "∫") for node in row.iter())
     for index, (child, role) in enumerate(zip(row, parts, strict=True)):
         core = nucleus(child)
+        if core.get("fence") == "true" and not tall:
+            core.attrib = {}
         if core.tag in ("mi", "mo"):
             _set_token(core, role, small)
         if role == "function":

@@ -1,0 +1,131 @@
+from xml.etree import ElementTree
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from theorycheck.report.mathml import math
+from theorycheck.report.plaintext import math_text
+from theorycheck.report.prose import markdown, prose
+from theorycheck.report.values import value
+
+
+def tree(html):
+    return ElementTree.fromstring(f"<root>{html}</root>")
+
+
+def text(html):
+    return "".join(tree(html).itertext()).replace("\xa0", " ")
+
+
+PIECES = [
+    *"{}^_&<>\"' x1|-(),",
+    *[
+        r"\\",
+        r"\frac",
+        r"\sqrt",
+        r"\left(",
+        r"\right)",
+        r"\left.",
+        r"\middle|",
+        r"\hat",
+        r"\max",
+        r"\sum",
+        r"\log",
+        r"\mathbb",
+        r"\mathbf",
+    ],
+    *[
+        r"\begin{cases}",
+        r"\end{cases}",
+        r"\begin{aligned}",
+        r"\end{aligned}",
+        r"\binom",
+        r"\unicode{x3c}",
+    ],
+    *[
+        r"\href{javascript:x}",
+        r"\style{color:red}",
+        r"\class{a}",
+        r"\color{red}",
+        r"\hspace{9em}",
+        r"\rule",
+    ],
+    r"\text{</math><script>x</script>}",
+    r"\text{&#x3c;b&#x3e;}",
+]
+
+
+@settings(max_examples=600, derandomize=True, deadline=None)
+@given(st.lists(st.sampled_from(PIECES), max_size=8).map(" ".join))
+def test_any_latex_becomes_mathematics_or_text(latex):
+    for element in tree(math(latex)).iter():
+        assert element.tag in ("root", "span", "code") or element.tag.startswith("m")
+        assert not {"href", "style", "mathcolor"} & set(element.attrib)
+        assert element.tag in ("span", "code") or "class" not in element.attrib
+    assert math_text(latex).isprintable()
+
+
+def test_markup_in_a_label_is_shown():
+    assert text(math(r"\text{<b onclick=x>a\_b</b>}")) == "<b onclick=x>a_b</b>"
+
+
+@pytest.mark.parametrize("latex", [r"\left( x", "x^", r"\def\a{\a\a}\a", "{" * 5000])
+def test_what_cannot_be_typeset_is_shown_as_written(latex):
+    assert tree(math(latex)).find("code").text == latex
+
+
+def test_alphabets_use_characters_since_browsers_ignore_mathvariant():
+    assert text(math(r"\mathbb{RE} \mathcal{NL} \mathbf{x1} \boldsymbol{\eta}")) == "ℝ𝔼𝒩ℒ𝐱𝟏𝜼"
+
+
+def test_a_sign_is_spaced_only_between_operands():
+    signs = [mo for mo in tree(math(r"|a| - b = -c")).iter("mo") if mo.text == "−"]
+    assert [mo.get("lspace") for mo in signs] == [".22em", "0"]
+
+
+def test_a_function_stands_apart_from_its_argument_but_not_from_a_bracket():
+    logs = [mo for mo in tree(math(r"n \log n + \log(n)")).iter("mo") if mo.text == "log"]
+    assert [(mo.get("lspace"), mo.get("rspace")) for mo in logs] == [(".17em", ".17em"), ("0", "0")]
+
+
+def test_a_formula_can_wrap_at_its_outer_operators_only():
+    pieces = tree(math(r"a + (b - c) \le \|d + e\|")).iter("math")
+    assert ["".join(piece.itertext()) for piece in pieces] == ["a+", "(b−c)≤", "‖d+e‖"]
+
+
+def test_aligned_equations_become_a_table():
+    rows = tree(math(r"\begin{aligned} a &= b \\ &\le c \end{aligned}")).iter("mtr")
+    assert ["".join(row.itertext()) for row in rows] == ["a=b", "≤c"]
+
+
+def test_markdown_has_mathematics_but_no_html_images_or_script_links():
+    html = markdown("*a* $x^2$ <b>c</b> ![d](http://example.org/d.png) [e](javascript:alert(1))")
+    assert tree(html).find(".//em") is not None and tree(html).find(".//msup") is not None
+    assert "<b>c</b>" in text(html)
+    assert "<img" not in html and 'href="javascript' not in html
+
+
+def test_prose_has_mathematics_and_code_and_nothing_else():
+    assert text(prose("*a* <i> `x < 1` costs $5 or $6")) == "*a* <i> x < 1 costs $5 or $6"
+    assert tree(prose("`x < 1` and $y$")).find("code").text == "x < 1"
+
+
+@pytest.mark.parametrize(
+    ("exact", "shown"),
+    [
+        ("-3/4", "−3/4"),
+        ("(1 + sqrt(5))/2", "(1+5)/2"),
+        ("1/(2*pi)", "1/(2·π)"),
+        ("1 - (2 - 3)", "1−(2−3)"),
+        ("(-2)**3", "(−2)3"),
+        ("1.50e-07", "1.50×10−7"),
+        ([["1", "2"], ["3", "-4"]], "[123−4]"),
+        ("[[1, 2]]", "[12]"),
+        ("__import__('os')", "__import__('os')"),
+        ("9" * 500, "9" * 500),
+        ([["<b>", "1"]], "[[<b>, 1]]"),
+    ],
+)
+def test_an_exact_value_keeps_its_digits_and_brackets(exact, shown):
+    assert text(value(exact)) == shown

@@ -1,0 +1,82 @@
+"""Exact values as mathematics. They are text from a file, so they are parsed and never run."""
+
+import ast
+import re
+
+from markupsafe import Markup
+
+from theorycheck.evidence import Exact
+from theorycheck.language.labels import name_as_latex
+from theorycheck.report.mathml import math
+
+# Longer numbers and larger matrices read better as text, which wraps.
+_MAX_LENGTH = 60
+_MAX_ENTRIES = 150
+_CONSTANTS = {"pi": r"\pi", "E": "e", "oo": r"\infty", "inf": r"\infty"}
+_SCIENTIFIC = re.compile(r"([\d.]+)e([-+]?)0*(\d+)", re.IGNORECASE)
+_SUMS = {ast.Add: "+", ast.Sub: "-"}
+
+
+def value(exact: Exact) -> Markup:
+    """A number or a matrix, typeset if it is short and plain enough, else as it was written."""
+    try:
+        return math(_scalar(exact) if isinstance(exact, str) else _matrix(exact))
+    except (SyntaxError, ValueError):
+        if not isinstance(exact, str):
+            exact = "[" + ", ".join(f"[{', '.join(row)}]" for row in exact) + "]"
+        return Markup('<span class="literal">{}</span>').format(exact)
+
+
+def _matrix(rows: list[list[str]]) -> str:
+    if sum(map(len, rows)) > _MAX_ENTRIES:
+        raise ValueError("too large to typeset")
+    return _bracketed([[_scalar(entry) for entry in row] for row in rows])
+
+
+def _bracketed(rows: list[list[str]]) -> str:
+    return r"\left[\begin{matrix}" + r" \\ ".join(map(" & ".join, rows)) + r"\end{matrix}\right]"
+
+
+def _scalar(text: str) -> str:
+    limit = _MAX_LENGTH * (8 if text.startswith("[[") else 1)
+    if len(text) > limit or not re.fullmatch(r"[\w\[\]()+\-*/., ]+", text, re.ASCII):
+        raise ValueError("not a short expression")
+    return _latex(ast.parse(text.strip(), mode="eval").body, text.strip())
+
+
+def _latex(node: ast.expr, source: str) -> str:
+    def tight(part: ast.expr, *loose: type) -> str:
+        operator = getattr(part, "op", None)
+        inner = _latex(part, source)
+        return f"({inner})" if isinstance(operator, (ast.USub, *_SUMS, *loose)) else inner
+
+    match node:
+        case ast.Constant(value=int() | float()):
+            digits = source[node.col_offset : node.end_col_offset]
+            return _SCIENTIFIC.sub(r"\1 \\times 10^{\2\3}", digits).replace("{+", "{")
+        case ast.Name(id=name) if name in _CONSTANTS:
+            return _CONSTANTS[name]
+        case ast.UnaryOp(op=ast.USub(), operand=operand):
+            return f"-{tight(operand)}"
+        case ast.BinOp(left=left, op=ast.Add() | ast.Sub() as sign, right=right):
+            return f"{_latex(left, source)} {_SUMS[type(sign)]} {tight(right)}"
+        case ast.BinOp(left=left, op=ast.Mult() | ast.Div() as operator, right=right):
+            first = _latex(left, source) if isinstance(left, ast.UnaryOp) else tight(left)
+            if isinstance(operator, ast.Div):
+                return f"{first}/{tight(right, ast.Mult, ast.Div)}"
+            return rf"{first} \cdot {tight(right)}"
+        case ast.BinOp(left=left, op=ast.Pow(), right=right):
+            return f"{{{tight(left, ast.Mult, ast.Div, ast.Pow)}}}^{{{_latex(right, source)}}}"
+        case ast.Call(func=ast.Name(id="sqrt"), args=[argument], keywords=[]):
+            return rf"\sqrt{{{_latex(argument, source)}}}"
+        case ast.Call(func=ast.Name(id="exp" | "log" as name), args=[argument], keywords=[]):
+            return rf"\{name}({_latex(argument, source)})"
+        case ast.List(elts=rows) if rows and all(isinstance(row, ast.List) for row in rows):
+            entries = [row.elts for row in rows if isinstance(row, ast.List)]
+            return _bracketed([[_latex(entry, source) for entry in row] for row in entries])
+    raise ValueError("not an exact value")
+
+
+def symbol(name: str) -> Markup:
+    """A symbol's name as the statement prints it."""
+    return math(name_as_latex(name))
