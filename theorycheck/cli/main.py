@@ -1,0 +1,54 @@
+"""The entry point: read the call, run its command, and give the exit status."""
+
+import signal
+import sys
+from argparse import Namespace
+from collections.abc import Callable, Sequence
+from pkgutil import resolve_name
+
+from theorycheck.cli.arguments import parsers
+from theorycheck.run.errors import UsageError
+
+PASSED, FAILED, WRONG_CALL = 0, 1, 2
+# By name, so that a call imports only what its command needs.
+_COMMANDS = {
+    "check": "theorycheck.cli.checking:check",
+    "audit": "theorycheck.cli.checking:audit",
+    "report": "theorycheck.cli.checking:report",
+    "list": "theorycheck.cli.lookup:list_claims",
+    "show": "theorycheck.cli.lookup:show",
+    "new": "theorycheck.cli.new:new",
+}
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    call = _parse(sys.argv[1:] if arguments is None else list(arguments))
+    # A CI system cancels with SIGTERM, and should get the partial results too.
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        command: Callable[[Namespace], bool] = resolve_name(_COMMANDS[call.command])
+        return PASSED if command(call) else FAILED
+    except UsageError as error:
+        from theorycheck.report.plaintext import plain
+
+        print(f"theorycheck: {plain(str(error))}", file=sys.stderr)
+        return WRONG_CALL
+    except KeyboardInterrupt:
+        print("Interrupted.", file=sys.stderr)
+        return FAILED
+    finally:
+        signal.signal(signal.SIGTERM, before)
+
+
+def _parse(arguments: list[str]) -> Namespace:
+    parser, commands = parsers()
+    if arguments and arguments[0] in commands:
+        # Only a parser without subcommands lets paths stand on both sides of an option.
+        return commands[arguments[0]].parse_intermixed_args(arguments[1:])
+    if parser.parse_args(arguments).version:
+        from importlib.metadata import version
+
+        print(f"theorycheck {version('theorycheck')}")
+        raise SystemExit(PASSED)
+    parser.print_help(sys.stderr)
+    raise SystemExit(WRONG_CALL)

@@ -1,0 +1,92 @@
+"""What pytest loads. It runs in every project, so the rest is imported only once a claim file is seen."""
+
+from __future__ import annotations
+
+import fnmatch
+from collections.abc import Generator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import pytest
+
+from theorycheck.run.settings import DEFAULT_GIGABYTES, EFFORTS, read_jobs, read_limit, read_seed
+
+if TYPE_CHECKING:
+    from theorycheck.plugin.checker import Checker
+
+CHECKER: pytest.StashKey[Checker] = pytest.StashKey()
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    add = parser.getgroup("theorycheck", "checking claims").addoption
+    add("--claims-seed", metavar="N", type=read_seed, default=0, help="the seed (default: 0)")
+    add("--claims-effort", choices=EFFORTS, default="normal", help="how hard to try")
+    add("--claims-jobs", metavar="N", type=read_jobs, help="workers (default: one a core)")
+    add("--claims-timeout", metavar="SECONDS", type=read_limit, help="the guard against hangs")
+    add(
+        "--claims-memory",
+        metavar="GB",
+        type=read_limit,
+        default=DEFAULT_GIGABYTES,
+        help="the guard on a worker's memory",
+    )
+    parser.addini("claims_verdicts", "a TOML file that lists the verdicts each claim may get")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collect_file(
+    file_path: Path, parent: pytest.Collector
+) -> Generator[None, list[pytest.Collector], list[pytest.Collector]]:
+    collectors = yield
+    if not _is_claim_file(file_path, parent.session):
+        return collectors
+    from theorycheck.plugin.items import ClaimFile
+
+    # A Module, pytest's own or doctest's, would import the file, and without the rewrite.
+    others = [each for each in collectors if not isinstance(each, pytest.Module)]
+    return [ClaimFile.from_parent(parent, path=file_path), *others]
+
+
+def pytest_collect_directory(path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+    """A Package would import its __init__.py, and with it any claim file that that imports."""
+    if "claims" not in path.parts and not parent.session.isinitpath(path, with_parents=True):
+        return None
+    if not (path / "__init__.py").is_file():
+        return None
+    files = path.rglob("*.py") if "claims" in path.parts else path.glob("*.py")
+    if any(_is_claim_file(file, parent.session) for file in files):
+        return pytest.Dir.from_parent(parent, path=path)
+    return None
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item]) -> None:
+    if CHECKER in config.stash:
+        from theorycheck.plugin.items import without_repeats
+
+        items[:] = without_repeats(items)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtestloop(session: pytest.Session) -> Generator[None, object, object]:
+    """Start on all the claims at once, so that they share trials and run beside the other tests."""
+    config = session.config
+    # A worker of pytest-xdist doesn't know which items will be its own.
+    if CHECKER in config.stash and not (
+        config.option.collectonly or hasattr(config, "workerinput")
+    ):
+        from theorycheck.plugin.items import ClaimItem
+
+        config.stash[CHECKER].start([i.entry for i in session.items if isinstance(i, ClaimItem)])
+    return (yield)
+
+
+def _is_claim_file(path: Path, session: pytest.Session) -> bool:
+    if path.suffix != ".py" or not ("claims" in path.parent.parts or session.isinitpath(path)):
+        return False
+    patterns = ["test_*.py", "conftest.py", ".*", *session.config.getini("python_files")]
+    if any(fnmatch.fnmatch(path.name, pattern) for pattern in patterns):
+        return False
+    from theorycheck.run.outline import Outlines
+
+    return Outlines().uses_theorycheck(path)

@@ -1,0 +1,1 @@
+"""From claim files to results: finding, loading, scheduling and guarding the work."""

@@ -1,0 +1,93 @@
+"""Loading claim files in workers, and picking the claims that a call asks for."""
+
+import difflib
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import partial
+
+from theorycheck.evidence import Fault
+from theorycheck.results import Section
+from theorycheck.run import steps
+from theorycheck.run.dispatch import Dispatcher, Task
+from theorycheck.run.entries import Entry, failed_file
+from theorycheck.run.errors import UsageError
+from theorycheck.run.messages import Done, Outcome, Step
+from theorycheck.run.pool import Pool
+from theorycheck.run.sections import sections
+from theorycheck.run.selection import as_python_reads
+from theorycheck.run.sources import Source, Sources
+
+
+@dataclass(frozen=True)
+class Collection:
+    """The claims of a run, each once, in reading order."""
+
+    sources: Sources
+    entries: list[Entry]
+    without_claims: frozenset[str]
+
+    def sections(self, files: Iterable[str]) -> list[Section]:
+        return sections(self.sources, files, self.without_claims)
+
+
+def load(pool: Pool, files: Iterable[Source]) -> dict[Source, list[Entry]]:
+    """The entries of each file, imported claims included."""
+    loaded: dict[Source, list[Entry]] = {source: [] for source in files}
+
+    def finish(source: Source, outcome: Outcome) -> None:
+        if isinstance(outcome, Done):
+            loaded[source] = outcome.value
+        else:
+            fault = Fault(source.file, 1, outcome.cause, outcome.advice)
+            loaded[source] = [failed_file(source.file, fault)]
+
+    dispatcher = Dispatcher(pool)
+    for source in loaded:
+        dispatcher.add(Task(Step(partial(steps.load, source)), partial(finish, source)))
+    while dispatcher.advance():
+        pass
+    return loaded
+
+
+def collect(pool: Pool, sources: Sources, matches: Callable[[str], bool]) -> Collection:
+    """A file that fails to load is kept whatever `matches` says: its claims might have matched."""
+    loaded = load(pool, sources.files)
+    asked = [entry for s, names in sources.files.items() for entry in _named(s, loaded[s], names)]
+    entries = [failed_file(fault.file, fault) for fault in sources.faults]
+    entries = each_once([*entries, *asked])
+    with_claims = {entry.file for found in loaded.values() for entry in found}
+    return Collection(
+        sources,
+        [entry for entry in entries if not entry.is_claim or matches(entry.id)],
+        frozenset(source.file for source in loaded) - with_claims,
+    )
+
+
+def each_once(entries: list[Entry]) -> list[Entry]:
+    """An imported claim stands in its own file if that is there, or else where it is first met."""
+    chosen: dict[str, Entry] = {}
+    for entry in sorted(entries, key=_is_borrowed):
+        chosen.setdefault(entry.id, entry)
+    return [entry for entry in entries if chosen[entry.id] is entry]
+
+
+def closest(name: str, entries: Iterable[Entry]) -> str:
+    """A sentence that offers the names like `name`, or nothing."""
+    names = difflib.get_close_matches(name, sorted({entry.name for entry in entries}))
+    return f" Did you mean {' or '.join(names)}?" if names else ""
+
+
+def _is_borrowed(entry: Entry) -> bool:
+    address = entry.address
+    return bool(address and (address.source.file, address.variable) != (entry.file, entry.name))
+
+
+def _named(source: Source, entries: list[Entry], names: list[str]) -> list[Entry]:
+    if not names or not all(entry.is_claim for entry in entries):
+        return entries
+    by_variable = {entry.address.variable: entry for entry in entries if entry.address}
+    wanted = dict.fromkeys(map(as_python_reads, names))
+    for name in wanted:
+        if name not in by_variable:
+            raise UsageError(f"{source.file} has no claim {name!r}.{closest(name, entries)}")
+    return [entry for variable, entry in by_variable.items() if variable in wanted]

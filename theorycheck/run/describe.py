@@ -1,0 +1,75 @@
+"""From a claim, or an exception, to plain data that names no place on this machine."""
+
+import os
+import re
+import sys
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from theorycheck.evidence import Fault
+from theorycheck.language.claim import BrokenClaim, Claim
+from theorycheck.language.faults import fault_from
+from theorycheck.language.typeset import typeset
+from theorycheck.run.entries import Entry
+from theorycheck.run.sources import relative
+from theorycheck.verdicts import Error, Verdict
+
+
+def entry_of(claim: Claim | BrokenClaim, base: Path) -> Entry:
+    entry = Entry(
+        id=_id(claim, base),
+        name=claim.name,
+        title=claim.title,
+        file=relative(claim.file, base),
+        line=claim.line,
+        code=claim.code,
+    )
+    if isinstance(claim, BrokenClaim):
+        return replace(entry, fault=portable_fault(claim.fault, base))
+    try:
+        statement = typeset(claim)
+    except Exception as error:
+        return replace(entry, fault=fault_of(error, claim.file, claim.line, base))
+    return replace(
+        entry,
+        statement=statement,
+        source=claim.source,
+        notes=claim.notes,
+        reading=claim.reading,
+        expect=claim.expect,
+        using=[_id(lemma, base) for lemma in claim.using if lemma.name],
+        corrected_by=_id(claim.corrected_by, base) if claim.corrected_by else None,
+        is_random=claim.statement.is_random,
+        captions=[figure.caption for figure in claim.figures],
+    )
+
+
+def fault_of(error: BaseException, file: str, line: int, base: Path) -> Fault:
+    return portable_fault(fault_from(error, file, line), base)
+
+
+def portable_verdict(verdict: Verdict, base: Path) -> Verdict:
+    if isinstance(verdict, Error):
+        return replace(verdict, fault=portable_fault(verdict.fault, base))
+    return verdict
+
+
+def portable_fault(fault: Fault, base: Path) -> Fault:
+    return replace(
+        fault,
+        file=relative(fault.file, base),
+        cause=_without_folders(fault.cause, base),
+        advice=_without_folders(fault.advice, base),
+    )
+
+
+def _id(claim: Claim | BrokenClaim, base: Path) -> str:
+    return f"{relative(claim.file, base)}::{claim.name}"
+
+
+def _without_folders(text: str, base: Path) -> str:
+    """Python's own messages hold absolute paths, and a report may be published."""
+    folders = {str(base), os.path.expanduser("~"), *filter(os.path.isabs, sys.path)}
+    longest_first = sorted((re.escape(each + os.sep) for each in folders), key=len, reverse=True)
+    return re.sub(rf"(?<![\w.~-])(?:{'|'.join(longest_first)})", "", text)

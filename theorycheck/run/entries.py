@@ -1,0 +1,85 @@
+"""A claim as the scheduler knows it, and the result that it becomes."""
+
+import shlex
+from collections.abc import Sequence
+
+from theorycheck.evidence import Fault, Record
+from theorycheck.results import Audit, Drawing, Result, Typeset
+from theorycheck.run.messages import Lost
+from theorycheck.run.settings import Settings
+from theorycheck.run.sources import Source
+from theorycheck.verdicts import Refuted, Verdict, VerdictName
+
+
+class Address(Record, frozen=True):
+    """Where a worker finds a claim: a variable of a file, which may have imported it."""
+
+    source: Source
+    variable: str
+
+
+class Entry(Record, frozen=True, kw_only=True):
+    """All that is known before checking. An entry has an address, or else a fault."""
+
+    id: str
+    name: str
+    title: str
+    file: str
+    line: int
+    statement: Typeset | None = None
+    code: str = ""
+    source: str = ""
+    notes: str = ""
+    reading: str = ""
+    expect: VerdictName | None = None
+    using: list[str] = []
+    corrected_by: str | None = None
+
+    address: Address | None = None
+    fault: Fault | None = None
+    is_random: bool = False
+    captions: list[str] = []  # of the author's figures
+
+    @property
+    def is_claim(self) -> bool:
+        return self.id != self.file
+
+    def fault_of(self, lost: Lost) -> Fault:
+        return Fault(self.file, self.line, lost.cause, lost.advice)
+
+
+_CARRIED_OVER = [name for name in Entry.__struct_fields__ if name in Result.__struct_fields__]
+
+
+def failed_file(file: str, fault: Fault) -> Entry:
+    """The one entry of a file that did not load."""
+    name = file.rpartition("/")[2]
+    return Entry(id=file, name=name, title=f"{name} did not load", file=file, line=1, fault=fault)
+
+
+def result_of(
+    entry: Entry,
+    verdict: Verdict,
+    seconds: float,
+    replay: str = "",
+    drawings: Sequence[Drawing] = (),
+    audit: Audit | None = None,
+) -> Result:
+    return Result(
+        **{name: getattr(entry, name) for name in _CARRIED_OVER},
+        verdict=verdict.name,
+        passed=verdict.name in ((entry.expect,) if entry.expect else ("proved", "supported")),
+        seconds=round(seconds, 3),
+        witness=verdict.witness.point if isinstance(verdict, Refuted) else None,
+        evidence=verdict,
+        replay=replay,
+        drawings=list(drawings),
+        audit=audit,
+    )
+
+
+def replay_command(target: str, settings: Settings, *, shipped: bool = False) -> str:
+    """The command that checks one claim again. A shipped claim has no path that a user knows."""
+    where = ["-k", target] if shipped else [f"./{target}" if target.startswith("-") else target]
+    options = ["--seed", str(settings.seed), "--effort", settings.effort]
+    return shlex.join(["python", "-m", "theorycheck", "check", *where, *options])

@@ -1,0 +1,46 @@
+"""What passes between the scheduler and a worker."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, TypeAlias
+
+
+@dataclass
+class Workplace:
+    """What a worker hands to each step."""
+
+    base: Path
+    report_progress: Callable[[], None]  # starts the guard's clock again
+    loaded: dict[Any, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Step:
+    """A piece of work that is guarded on its own. `patience` multiplies the time limit."""
+
+    work: Callable[[Workplace], object]
+    patience: float = 1
+
+
+@dataclass(frozen=True)
+class Progress:
+    """A long step is getting on."""
+
+
+@dataclass(frozen=True)
+class Done:
+    value: Any
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Lost:
+    """The step's process died, or had to be stopped."""
+
+    cause: str
+    advice: str
+    seconds: float = 0.0
+
+
+Outcome: TypeAlias = Done | Lost

@@ -1,0 +1,133 @@
+"""The work that is done in a worker. An author's exception comes back as data.
+
+The scheduler imports this file only to name its functions. They import what they need when they
+run, so that the scheduler never pays for SymPy.
+"""
+
+from __future__ import annotations
+
+import pickle
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, TypeAlias, TypeVar
+
+from msgspec.structs import replace
+
+from theorycheck.evidence import Effort, Fault, Record
+from theorycheck.results import Audit, Drawing
+from theorycheck.run.entries import Address, Entry, failed_file
+from theorycheck.run.messages import Workplace
+from theorycheck.run.settings import Settings
+from theorycheck.run.sources import Source, located
+from theorycheck.verdicts import Verdict
+
+if TYPE_CHECKING:
+    from theorycheck.language.claim import BrokenClaim, Claim
+
+Value = TypeVar("Value")
+Draw: TypeAlias = "Callable[[Claim, int, int, Effort], Drawing]"
+
+
+class Request(Record, frozen=True):
+    """A batch of trials that a random claim needs. Only workers unpickle it."""
+
+    affinity: int
+    batch: bytes
+
+
+def load(source: Source, place: Workplace) -> list[Entry]:
+    from theorycheck.run.describe import entry_of, fault_of
+
+    try:
+        claims = _claims(source, place)
+    except BaseException as error:
+        file = str(located(source.file, place.base))
+        return [failed_file(source.file, fault_of(error, file, 1, place.base))]
+    return [
+        replace(entry_of(claim, place.base), address=Address(source, variable))
+        for variable, claim in claims.items()
+    ]
+
+
+def on_claim(
+    address: Address, work: Callable[[Claim, Workplace], Value], place: Workplace
+) -> Value | Fault:
+    """What `work` makes of the claim, or the fault that stopped it."""
+    from theorycheck.language.claim import Claim
+    from theorycheck.language.errors import ClaimError
+    from theorycheck.run.describe import fault_of
+
+    file, line = str(located(address.source.file, place.base)), 1
+    try:
+        claim = _claims(address.source, place).get(address.variable)
+        if not isinstance(claim, Claim):
+            raise ClaimError(
+                f"{address.variable} was a claim when the run began, and is none now.",
+                "Check again. If the file was not edited, make it load the same way every time.",
+            )
+        file, line = claim.file, claim.line
+        return work(claim, place)
+    except BaseException as error:
+        return fault_of(error, file, line, place.base)
+
+
+def decide(settings: Settings, claim: Claim, place: Workplace) -> Verdict:
+    """A whole claim in this process. The guard's clock starts again with each batch of trials."""
+    from theorycheck.run.decide import decide
+    from theorycheck.run.describe import portable_verdict
+
+    if not claim.statement.is_random:
+        return portable_verdict(decide(claim, settings.seed, settings.effort), place.base)
+    observed: list[bytes] = []
+    while isinstance(requests := look(settings, observed, claim, place), list):
+        for request in requests:
+            observed.append(observe(request, claim, place))
+            place.report_progress()
+    return requests
+
+
+def look(
+    settings: Settings, observed: Sequence[bytes], claim: Claim, place: Workplace
+) -> Verdict | list[Request]:
+    """The verdict on a random claim if the trials so far settle it, or else the trials to run."""
+    from theorycheck.estimate import advance
+    from theorycheck.run.describe import portable_verdict
+
+    seen = [pickle.loads(each) for each in observed]
+    step = advance(claim, seed=settings.seed, effort=settings.effort, observed=seen)
+    if isinstance(step, list):
+        return [Request(batch.affinity, pickle.dumps(batch)) for batch in step]
+    return portable_verdict(step, place.base)
+
+
+def observe(request: Request, claim: Claim, place: Workplace) -> bytes:
+    from theorycheck.estimate import observe
+
+    return pickle.dumps(observe(claim, pickle.loads(request.batch)))
+
+
+def audit(settings: Settings, verdict: Verdict, claim: Claim, place: Workplace) -> Audit:
+    from theorycheck.audit import audit
+
+    def decide_variant(variant: Claim) -> Verdict:
+        place.report_progress()
+        return decide(settings, variant, place)
+
+    return audit(claim, verdict, decide_variant)
+
+
+def paint(draw: Draw, settings: Settings, index: int, claim: Claim, place: Workplace) -> Drawing:
+    from theorycheck.run.describe import portable_fault
+
+    drawing = draw(claim, index, settings.seed, settings.effort)
+    return replace(drawing, fault=drawing.fault and portable_fault(drawing.fault, place.base))
+
+
+def _claims(source: Source, place: Workplace) -> dict[str, Claim | BrokenClaim]:
+    from theorycheck.language.loader import load
+
+    if source not in place.loaded:
+        path, root = located(source.file, place.base), located(source.root, place.base)
+        place.loaded[source] = load(path, root).claims
+        place.report_progress()
+    claims: dict[str, Claim | BrokenClaim] = place.loaded[source]
+    return claims

@@ -1,0 +1,58 @@
+"""The process that runs authors' code: `python -m theorycheck.run.worker BASE`.
+
+It reads pickled steps from its standard input, and answers each on its standard output.
+"""
+
+import os
+import pickle
+import signal
+import sys
+import threading
+import time
+from pathlib import Path
+from queue import SimpleQueue
+from typing import BinaryIO
+
+from theorycheck.run.messages import Done, Progress, Workplace
+
+
+def main() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Ctrl-C, the parent decides
+    requests, replies = _take_standard_streams()
+    steps: SimpleQueue[bytes] = SimpleQueue()
+    threading.Thread(target=_listen, args=(requests, steps), daemon=True).start()
+
+    def reply(message: Done | Progress) -> None:
+        replies.write(pickle.dumps(message))
+        replies.flush()
+
+    folder = os.getcwd()
+    sys.path.append(folder)  # last, so that an author's random.py hides no library
+    place = Workplace(Path(sys.argv[1]), lambda: reply(Progress()))
+    while True:
+        step = pickle.loads(steps.get())
+        started = time.process_time()
+        value = step(place)
+        os.chdir(folder)
+        reply(Done(value, time.process_time() - started))
+
+
+def _take_standard_streams() -> tuple[BinaryIO, BinaryIO]:
+    """Keep the pipes from authors' code: what it prints goes to stderr, and its input is empty."""
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    return requests, replies
+
+
+def _listen(requests: BinaryIO, steps: SimpleQueue[bytes]) -> None:
+    """The pipe ends when the parent does, however it ends. Then so does this process."""
+    try:
+        while True:
+            steps.put(pickle.load(requests))
+    finally:
+        os._exit(0)
+
+
+if __name__ == "__main__":
+    main()
