@@ -159,7 +159,7 @@ def course():
             "linear_rate",
             PROVED,
             using=[f"{rates}::closed_form"],
-            notes="Each step gains a *constant* factor:\n\n$$c = \\frac{\\kappa - 1}{\\kappa + 1}$$",
+            notes="A step gains a *constant* factor:\n\n$$c = \\frac{\\kappa - 1}{\\kappa + 1}$$",
         ),
         result(
             "rate_as_printed",

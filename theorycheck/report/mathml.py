@@ -8,6 +8,9 @@ from markupsafe import Markup, escape
 from theorycheck.report.formulas import parse
 from theorycheck.report.spacing import adjust, roles
 
+# A formula of so few parts, within a sentence, is better kept whole.
+_SHORT = 5
+
 
 @lru_cache(maxsize=4096)
 def math(latex: str, display: bool = False) -> Markup:
@@ -23,7 +26,7 @@ def math(latex: str, display: bool = False) -> Markup:
     opening = '<math displaystyle="true">' if display else "<math>"
     clauses = (
         "".join(f"{opening}{''.join(map(_serialize, piece))}</math>" for piece in clause)
-        for clause in _clauses(formula)
+        for clause in (_clauses(formula) if len(formula) > _SHORT or display else [[list(formula)]])
     )
     inner = "".join(f"<span>{clause}</span>" for clause in clauses)
     return Markup(f'<span class="{"formula display" if display else "formula"}">{inner}</span>')

@@ -72,7 +72,7 @@ def _line(node: Element) -> str:
 
 
 def _row(row: Element, parts: list[str]) -> str:
-    spaced = []
+    spaced: list[str] = []
     played = roles(row)
     for index, (part, role) in enumerate(zip(parts, played, strict=True)):
         follower = row[index + 1] if index + 1 < len(row) else None
