@@ -1,0 +1,147 @@
+"""A random conclusion, split into the assertions that are each decided by one rule."""
+
+from dataclasses import dataclass, replace
+from typing import Literal, TypeAlias
+
+from theorycheck.language import build, shapes
+from theorycheck.language.errors import ClaimError
+from theorycheck.language.random import SAME_ORDER
+from theorycheck.language.regions import Hunt, at_maximum
+from theorycheck.language.terms import TRUE, ZERO, Op, Term, walk
+
+# "order" is ≲; "event" is any other statement, of which only the truth is seen.
+Form: TypeAlias = Literal["at most", "less", "equal", "order", "event"]
+# "always": in every draw; "likely": whp; "mean": about expectations; "fixed": nothing is drawn.
+Chance: TypeAlias = Literal["always", "likely", "mean", "fixed"]
+
+_FORMS: dict[Op, Form] = {Op.LE: "at most", Op.LT: "less", Op.EQ: "equal", Op.LESSSIM: "order"}
+
+
+@dataclass(frozen=True)
+class Relation:
+    """Two sides to compare. An event is its `small` side."""
+
+    form: Form
+    small: Term
+    large: Term
+    shown: Term  # the statement, for the reader
+
+
+@dataclass(frozen=True)
+class Assertion:
+    """Only a stated failure probability ties several relations together."""
+
+    chance: Chance
+    relations: tuple[Relation, ...]
+    failure: Term | None = None
+
+
+def is_drawn(*terms: Term) -> bool:
+    return any(term.op is Op.QUANTITY and term.data.is_sampled for term in walk(*terms))
+
+
+def assertions(conclusion: Term) -> list[Assertion]:
+    found: list[Assertion] = []
+    for part in build.conjuncts(_opened(conclusion)):
+        if part.op is not Op.WHP:
+            found += [Assertion(_chance(each), (each,)) for each in _relations(part)]
+            continue
+        relations = _relations(part.args[0])
+        if len(part.args) == 2 and is_drawn(part):
+            counted = tuple(each for each in relations if each.form != "order")
+            found += [Assertion("likely", counted, part.args[1])] if counted else []
+            relations = [each for each in relations if each.form == "order"]
+        for each in relations:
+            if is_drawn(each.small, each.large):
+                found.append(Assertion("likely", (each,), *part.args[1:]))
+            else:
+                found.append(Assertion("fixed", (each,)))
+    return found
+
+
+def _chance(relation: Relation) -> Chance:
+    sides = relation.small, relation.large
+    if any(term.op is Op.EXPECTATION for term in walk(*sides)):
+        if relation.form == "event" or relation.small.is_matrix:
+            raise ClaimError(
+                f"{shapes.describe(relation.shown)} can't be tested on expectations.",
+                "Compare scalars with <=, == or lesssim, and join such relations with And.",
+            )
+        if any(map(_drawn_outside_mean, sides)):
+            raise ClaimError(
+                f"{shapes.describe(relation.shown)} mixes an expectation with a single draw.",
+                "Put every random quantity inside expectation(...).",
+            )
+        return "mean"
+    if not is_drawn(*sides):
+        return "fixed"
+    if relation.form == "order":
+        raise ClaimError(
+            f"{shapes.describe(relation.shown)} doesn't say how often it holds.",
+            "Write whp(lesssim(X, bound)) or lesssim(expectation(X), bound).",
+        )
+    return "always"
+
+
+def _drawn_outside_mean(term: Term) -> bool:
+    if term.op is Op.EXPECTATION or not is_drawn(term):
+        return False
+    return term.op is Op.QUANTITY or any(map(_drawn_outside_mean, term.operands))
+
+
+def _opened(statement: Term) -> Term:
+    """Without a name or a `for_all` over scalars, since free symbols are quantified anyway."""
+    if statement.op is Op.NAMED or (
+        statement.op is Op.FOR_ALL and all(variable.is_scalar for variable in statement.bound)
+    ):
+        return _opened(statement.args[0])
+    return statement
+
+
+def _relations(statement: Term) -> list[Relation]:
+    statement = _opened(statement)
+    op, args = statement.op, statement.args
+    if op is Op.AND:
+        return [relation for part in args for relation in _relations(part)]
+    if op is Op.LESSSIM and statement.data == SAME_ORDER:
+        return [Relation("order", a, b, statement) for a, b in (args, args[::-1])]
+    if op in _FORMS:
+        return [Relation(_FORMS[op], args[0], args[1], statement)]
+    if op is Op.FOR_ALL and len(statement.bound) == 1 and args[0].op is Op.IMPLIES:
+        region, body = args[0].args
+        return _relations(Term(Op.WORST, (body, region), Hunt("all"), None, statement.bound))
+    if op is Op.WORST:
+        return [_at_worst(statement, relation) for relation in _relations(args[0])]
+    if op is Op.IMPLIES and any(term.op is Op.LESSSIM for term in walk(args[1])):
+        return [_only_if(args[0], relation, statement) for relation in _relations(args[1])]
+    for term in walk(statement):
+        if term.op in (Op.WHP, Op.LESSSIM, Op.FOR_ALL, Op.EXISTS, Op.WORST) and term.is_statement:
+            raise ClaimError(
+                f"{shapes.describe(term)} can't be tested inside {shapes.describe(statement)}.",
+                "Join whp, lesssim and everywhere with And only, and put conditions on the sizes "
+                "in assume=. Write a statement about all x as everywhere(x, region, inequality).",
+            )
+    return [Relation("event", statement, TRUE, statement)]
+
+
+def _only_if(premise: Term, relation: Relation, shown: Term) -> Relation:
+    if relation.form != "order":
+        return Relation("event", build.implies(premise, relation.shown), TRUE, shown)
+    small = build.piecewise((relation.small, premise), (ZERO, TRUE))
+    return replace(relation, small=small, shown=shown)
+
+
+def _at_worst(worst: Term, relation: Relation) -> Relation:
+    small, large, (variable,) = relation.small, relation.large, worst.bound
+    if relation.form in ("event", "equal"):
+        raise ClaimError(
+            f"{shapes.describe(relation.shown)} gives an optimizer nothing to climb.",
+            "Inside everywhere(...), write inequalities between scalars.",
+        )
+    objective = build.sub(small, large)
+    if variable in small.free & large.free:
+        objective = build.div(objective, build.add(build.norm(small), build.norm(large)))
+    elif relation.form == "order":
+        objective = small if variable in small.free else build.neg(large)
+    small, large = at_maximum(worst, objective, small, large)
+    return replace(relation, small=small, large=large)
