@@ -36,6 +36,17 @@ def first(sequence: Iterable[Any], steps: int) -> Array:
     return np.array(list(islice(sequence, steps + 1)))
 
 
+def in_stages(run: Callable[[int], Array], steps: int = 30) -> Iterator[Any]:
+    """An endless sequence from `run(steps)`, which gives the items at t = 0, ..., steps at once.
+
+    Whenever more items are asked for, `run` starts again with a horizon four times as long.
+    """
+    given = 0
+    while True:
+        yield from run(steps)[given:]
+        given, steps = steps + 1, 4 * steps
+
+
 def steps_until(errors: Iterable[float], tolerance: float, limit: int) -> float:
     """The first t <= limit at which the error is within the tolerance; inf if there is none."""
     for t, error in enumerate(islice(errors, limit + 1)):

@@ -11,7 +11,8 @@ if TYPE_CHECKING:
 
 def median_band(ax: "Axes", x: ArrayLike, trials: ArrayLike, label: str, **style: Any) -> None:
     """The median of `trials` (a row each) against `x`, in a band from the least to the most."""
-    low, median, high = np.quantile(np.asarray(trials), [0, 0.5, 1], axis=0, method="nearest")
+    values = np.fmin(trials, np.inf)  # a trial that diverged to NaN counts as the largest
+    low, median, high = np.quantile(values, [0, 0.5, 1], axis=0, method="nearest")
     (line,) = ax.plot(x, median, label=label, **style)
     ax.fill_between(np.asarray(x), low, high, color=line.get_color(), alpha=0.15, linewidth=0)
 

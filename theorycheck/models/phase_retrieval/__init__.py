@@ -10,6 +10,7 @@ from theorycheck.models.phase_retrieval.flow import (
 from theorycheck.models.phase_retrieval.leave_one_out import (
     leave_one_out_gaps,
     leave_one_out_incoherence,
+    leave_one_out_path,
 )
 
 __all__ = [
@@ -18,6 +19,7 @@ __all__ = [
     "hessian",
     "leave_one_out_gaps",
     "leave_one_out_incoherence",
+    "leave_one_out_path",
     "spectral_start",
     "wirtinger_flow",
 ]

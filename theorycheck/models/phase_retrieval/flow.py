@@ -10,11 +10,19 @@ import numpy as np
 from theorycheck.models.descent import Array, gradient_descent
 from theorycheck.models.spectra import extreme_eigenpair
 
+# A large A is read in blocks that stay in the processor's cache between their two products.
+CACHED_ENTRIES = 2**16
+
 
 def gradient(A: Array, y: Array, x: Array) -> Array:
     """The gradient of f(x) = sum_k ((a_k' x)^2 - y_k)^2 / (4m)."""
-    inner = A @ x
-    return np.asarray(((inner * inner - y) * inner) @ A / len(y))
+    total = np.zeros_like(x)
+    height = 1 + CACHED_ENTRIES // len(x)
+    for low in range(0, len(y), height):
+        block = A[low : low + height]
+        inner = block @ x
+        total = total + ((inner * inner - y[low : low + height]) * inner) @ block
+    return np.asarray(total / len(y))
 
 
 def hessian(A: Array, y: Array, x: Array) -> Array:

@@ -16,6 +16,7 @@ only until that bound shows that it can never pass the maxima already found.
 
 import math
 from collections.abc import Callable
+from functools import cached_property
 from numbers import Integral, Real
 
 import numpy as np
@@ -59,12 +60,22 @@ def leave_one_out_incoherence(
     )
 
 
+def leave_one_out_path(A: ArrayLike, y: ArrayLike, l: int, step: float, steps: int) -> Array:
+    """Sequence l, with x^{t,(l)} in row t, as the two maxima above compute it."""
+    sequences = _Sequences(A, y, step, steps)
+    rows = np.array([l])
+    offsets = [sequences.offsets[rows]]
+    for t in range(steps):
+        offsets.append(sequences.advance(t, rows, offsets[t]))
+    return np.asarray(sequences.path + np.concatenate(offsets))
+
+
 # From the time, some values of l, and their offsets or bounds on the offsets' lengths.
 Score = Callable[[int, Array, Array], Array]
 
 
 class _Sequences:
-    """The true path, the leave-one-out starts, and the constants of the bound."""
+    """The true path and the leave-one-out starts, from which any sequence can be run."""
 
     @np.errstate(over="ignore", invalid="ignore")
     def __init__(self, A: ArrayLike, y: ArrayLike, step: float, steps: int) -> None:
@@ -73,17 +84,6 @@ class _Sequences:
         start, self.offsets = starts_and_offsets(A, y)
         self.path = first(wirtinger_flow(A, y, self.step, start), self.steps)
         self.lengths = np.linalg.norm(A, axis=1)
-
-        constant_part = np.eye(A.shape[1]) + self.step * second_moment(A, y)
-        envelope = np.zeros(len(y))
-        self.contraction = []
-        for x in self.path[:-1]:
-            inner = A @ x
-            envelope = np.maximum(envelope, np.abs(inner))
-            varying_part = 3 * self.step * second_moment(A, inner * inner)
-            self.contraction.append(_symmetric_norm(constant_part - varying_part))
-        self.quadratic = self.step * _symmetric_norm(second_moment(A, 3 * envelope * self.lengths))
-        self.cubic = self.step * _symmetric_norm(second_moment(A, self.lengths**2))
 
     @np.errstate(over="ignore", invalid="ignore")
     def maxima(self, value: Score, ceiling: Score) -> Array:
@@ -94,23 +94,25 @@ class _Sequences:
         size = FIRST_BLOCK
         while len(waiting):
             rows, waiting = waiting[:size], waiting[size:]
-            offsets = self.offsets[rows]
+            offsets, renewal = self.offsets[rows], 2
             for t in range(self.steps + 1):
                 # fmin turns the NaN of an overflow into inf.
                 best[t] = max(best[t], np.fmin(value(t, rows, offsets).max(), np.inf))
                 # The bound costs a pass over the future, so it is renewed ever more rarely.
-                if t > 1 and math.isqrt(t) ** 2 == t:
+                if t == renewal:
+                    renewal += 1 + t // 3
                     keep = self._may_pass(best, ceiling, t, rows, offsets)
                     rows, offsets = rows[keep], offsets[keep]
                 if t == self.steps or not len(rows):
                     break
-                offsets = self._advance(t, rows, offsets)
-            if size == FIRST_BLOCK:
+                offsets = self.advance(t, rows, offsets)
+            if size == FIRST_BLOCK:  # maxima now stand at every time
                 waiting = waiting[self._may_pass(best, ceiling, 0, waiting, self.offsets[waiting])]
             size = FIRST_BLOCK + 4 * self.A.shape[1]
         return best
 
-    def _advance(self, t: int, rows: Array, offsets: Array) -> Array:
+    @np.errstate(over="ignore", invalid="ignore")
+    def advance(self, t: int, rows: Array, offsets: Array) -> Array:
         """One exact step. Working on offsets keeps small gaps from drowning in rounding."""
         A, y = self.A, self.y
         inner = A @ self.path[t]
@@ -128,11 +130,26 @@ class _Sequences:
             change += residual @ A[tile]
         return np.asarray(offsets - self.step / len(y) * change)
 
+    @cached_property
+    def _growth(self) -> tuple[list[float], float, float]:
+        """The coefficients of |d| at each time, of |d|^2 and of |d|^3 in the bound."""
+        A, step = self.A, self.step
+        constant_part = np.eye(A.shape[1]) + step * second_moment(A, self.y)
+        envelope = np.zeros(len(A))
+        linear = []
+        for x in self.path[:-1]:
+            inner = A @ x
+            envelope = np.maximum(envelope, np.abs(inner))
+            linear.append(_symmetric_norm(constant_part - 3 * step * second_moment(A, inner**2)))
+        quadratic = _symmetric_norm(step * second_moment(A, 3 * envelope * self.lengths))
+        return linear, quadratic, _symmetric_norm(step * second_moment(A, self.lengths**2))
+
     def _may_pass(
         self, best: Array, ceiling: Score, now: int, rows: Array, offsets: Array
     ) -> Array:
         """Which sequences the bound can't keep under `best` at every time after `now`."""
         vectors, y, lengths = self.A[rows], self.y[rows], self.lengths[rows]
+        linear, quadratic, cubic = self._growth
         reach = self.step / len(self.y) * lengths
         radii = np.linalg.norm(offsets, axis=1)
         safe = np.ones(len(rows), dtype=bool)
@@ -140,7 +157,7 @@ class _Sequences:
             inner = vectors @ self.path[t]
             square = inner * inner
             own_pull = np.abs((square - y) * inner) + np.abs(3 * square - y) * lengths * radii
-            growth = self.contraction[t] + radii * (self.quadratic + radii * self.cubic)
+            growth = linear[t] + radii * (quadratic + radii * cubic)
             radii = growth * radii + reach * own_pull
             safe &= np.fmin(ceiling(t + 1, rows, radii), np.inf) <= best[t + 1]
         return ~safe

@@ -43,7 +43,8 @@ def _solve_secular(pull: Array, coupling: Array, gaps: Array) -> tuple[Array, Ar
     """
     fall, damping = pull.copy(), np.ones(len(pull))
     solved = np.zeros(len(pull), dtype=bool)
-    pending = np.flatnonzero((pull < gaps.min(initial=np.inf)) & (coupling >= 0).all(axis=1))
+    # Digits are lost near a pole, and a negative measurement spoils the convexity.
+    pending = np.flatnonzero((pull < 0.9 * gaps.min(initial=np.inf)) & (coupling >= 0).all(axis=1))
     for _ in range(NEWTON_STEPS):
         current = fall[pending]
         inverse = 1 / (gaps - current[:, None])
