@@ -12,12 +12,13 @@ from theorycheck.report.standing import counted
 from theorycheck.results import Run
 from theorycheck.run.collect import Collection, collect
 from theorycheck.run.errors import UsageError
+from theorycheck.run.outline import CLAIMS_FOLDER
 from theorycheck.run.pool import LocalPool, Pool, default_jobs
 from theorycheck.run.record import record
 from theorycheck.run.schedule import Schedule
 from theorycheck.run.selection import matcher
 from theorycheck.run.settings import Settings
-from theorycheck.run.sources import CLAIMS_FOLDER, Sources
+from theorycheck.run.sources import Sources
 from theorycheck.run.steps import Draw
 
 

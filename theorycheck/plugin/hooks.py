@@ -1,4 +1,4 @@
-"""What pytest loads. It runs in every project, so the rest is imported only once a claim file is seen."""
+"""What pytest loads in every project. The rest is imported only once a claim file is seen."""
 
 from __future__ import annotations
 
@@ -57,14 +57,6 @@ def pytest_collect_directory(path: Path, parent: pytest.Collector) -> pytest.Col
     if any(_is_claim_file(file, parent.session) for file in files):
         return pytest.Dir.from_parent(parent, path=path)
     return None
-
-
-@pytest.hookimpl(trylast=True)
-def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item]) -> None:
-    if CHECKER in config.stash:
-        from theorycheck.plugin.items import without_repeats
-
-        items[:] = without_repeats(items)
 
 
 @pytest.hookimpl(wrapper=True)

@@ -10,7 +10,6 @@ from msgspec.structs import replace
 from theorycheck.plugin.checker import Checker
 from theorycheck.plugin.hooks import CHECKER
 from theorycheck.report.terminal import result_text
-from theorycheck.run.collect import each_once
 from theorycheck.run.entries import Entry
 from theorycheck.run.errors import UsageError
 from theorycheck.run.pins import Pins, read_pins
@@ -26,7 +25,7 @@ class ClaimFile(pytest.File):
         for entry in self.config.stash[CHECKER].entries(self.path):
             # A file that did not load is an item that fails. An error of collection would keep
             # pytest from running all the others.
-            for name in [entry.address.variable] if entry.address else self._names_asked_for():
+            for name in [entry.name] if entry.is_claim else self._names_asked_for():
                 yield ClaimItem.from_parent(self, name=name, entry=entry)
 
     def _names_asked_for(self) -> list[str]:
@@ -62,10 +61,3 @@ class ClaimItem(pytest.Item):
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, self.entry.line - 1, self.name
-
-
-def without_repeats(items: list[pytest.Item]) -> list[pytest.Item]:
-    """The items, with a claim that several files import only once."""
-    claims = {id(item.entry): item for item in items if isinstance(item, ClaimItem)}
-    kept = {claims[id(entry)] for entry in each_once([item.entry for item in claims.values()])}
-    return [item for item in items if item in kept or not isinstance(item, ClaimItem)]

@@ -79,7 +79,7 @@ class ClusterPool:
 
 
 class _Site(WorkerPlugin):
-    """The uploaded claim folders and their guards, on each Dask worker, also one that joins late."""
+    """The uploaded claim folders and their guards, on each Dask worker, late ones included."""
 
     def __init__(self, archive: bytes, base: str, limits: Settings) -> None:
         self._archive, self._base, self._limits = archive, base, limits

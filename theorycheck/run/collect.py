@@ -31,7 +31,7 @@ class Collection:
 
 
 def load(pool: Pool, files: Iterable[Source]) -> dict[Source, list[Entry]]:
-    """The entries of each file, imported claims included."""
+    """The entries of each file. A claim that a file only imports is not among them."""
     loaded: dict[Source, list[Entry]] = {source: [] for source in files}
 
     def finish(source: Source, outcome: Outcome) -> None:
@@ -54,21 +54,12 @@ def collect(pool: Pool, sources: Sources, matches: Callable[[str], bool]) -> Col
     loaded = load(pool, sources.files)
     asked = [entry for s, names in sources.files.items() for entry in _named(s, loaded[s], names)]
     entries = [failed_file(fault.file, fault) for fault in sources.faults]
-    entries = each_once([*entries, *asked])
-    with_claims = {entry.file for found in loaded.values() for entry in found}
+    entries = list({entry.id: entry for entry in (*entries, *asked)}.values())
     return Collection(
         sources,
         [entry for entry in entries if not entry.is_claim or matches(entry.id)],
-        frozenset(source.file for source in loaded) - with_claims,
+        frozenset(source.file for source, found in loaded.items() if not found),
     )
-
-
-def each_once(entries: list[Entry]) -> list[Entry]:
-    """An imported claim stands in its own file if that is there, or else where it is first met."""
-    chosen: dict[str, Entry] = {}
-    for entry in sorted(entries, key=_is_borrowed):
-        chosen.setdefault(entry.id, entry)
-    return [entry for entry in entries if chosen[entry.id] is entry]
 
 
 def closest(name: str, entries: Iterable[Entry]) -> str:
@@ -77,17 +68,12 @@ def closest(name: str, entries: Iterable[Entry]) -> str:
     return f" Did you mean {' or '.join(names)}?" if names else ""
 
 
-def _is_borrowed(entry: Entry) -> bool:
-    address = entry.address
-    return bool(address and (address.source.file, address.variable) != (entry.file, entry.name))
-
-
 def _named(source: Source, entries: list[Entry], names: list[str]) -> list[Entry]:
     if not names or not all(entry.is_claim for entry in entries):
         return entries
-    by_variable = {entry.address.variable: entry for entry in entries if entry.address}
+    known = {entry.name for entry in entries}
     wanted = dict.fromkeys(map(as_python_reads, names))
     for name in wanted:
-        if name not in by_variable:
+        if name not in known:
             raise UsageError(f"{source.file} has no claim {name!r}.{closest(name, entries)}")
-    return [entry for variable, entry in by_variable.items() if variable in wanted]
+    return [entry for entry in entries if entry.name in wanted]

@@ -24,6 +24,7 @@ def entry_of(claim: Claim | BrokenClaim, base: Path) -> Entry:
         file=relative(claim.file, base),
         line=claim.line,
         code=claim.code,
+        expect=claim.expect,
     )
     if isinstance(claim, BrokenClaim):
         return replace(entry, fault=portable_fault(claim.fault, base))
@@ -37,8 +38,7 @@ def entry_of(claim: Claim | BrokenClaim, base: Path) -> Entry:
         source=claim.source,
         notes=claim.notes,
         reading=claim.reading,
-        expect=claim.expect,
-        using=[_id(lemma, base) for lemma in claim.using if lemma.name],
+        using=[_id(lemma, base) for lemma in claim.using if lemma.collected],
         corrected_by=_id(claim.corrected_by, base) if claim.corrected_by else None,
         is_random=claim.statement.is_random,
         captions=[figure.caption for figure in claim.figures],

@@ -11,15 +11,8 @@ from theorycheck.run.sources import Source
 from theorycheck.verdicts import Refuted, Verdict, VerdictName
 
 
-class Address(Record, frozen=True):
-    """Where a worker finds a claim: a variable of a file, which may have imported it."""
-
-    source: Source
-    variable: str
-
-
 class Entry(Record, frozen=True, kw_only=True):
-    """All that is known before checking. An entry has an address, or else a fault."""
+    """All that is known before checking. An entry without a fault has its origin."""
 
     id: str
     name: str
@@ -35,7 +28,7 @@ class Entry(Record, frozen=True, kw_only=True):
     using: list[str] = []
     corrected_by: str | None = None
 
-    address: Address | None = None
+    origin: Source | None = None
     fault: Fault | None = None
     is_random: bool = False
     captions: list[str] = []  # of the author's figures

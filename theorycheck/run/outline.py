@@ -1,17 +1,20 @@
 """What a Python file says about itself, read without running it."""
 
 import ast
+import os
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+
+CLAIMS_FOLDER = "claims"
 
 
 @dataclass(frozen=True)
 class Outline:
     docstring: str = ""
     imports_theorycheck: bool = False
-    neighbours: tuple[Path, ...] = ()  # the files that it imports relatively, in that order
+    neighbours: tuple[Path, ...] = ()  # the author's files that it imports, in that order
     reach: int = 0  # how many folders its relative imports climb
     contents: tuple[str, ...] = ()  # the reading order that an __init__.py lists
     contents_line: int = 1
@@ -26,7 +29,7 @@ class Outlines(dict[Path, Outline]):
         return self[path]
 
     def closure(self, path: Path) -> list[Path]:
-        """The file, and all that it imports relatively, directly or not."""
+        """The file, and all the author's files that it imports, directly or not."""
         found = [path]
         for file in found:
             found += [other for other in self[file].neighbours if other not in found]
@@ -49,41 +52,43 @@ def _read(path: Path) -> Outline:
             imports_theorycheck=b"theorycheck" in source.replace(b"\0", b""), parses=False
         )
     imports = list(_imports(tree))
-    relative = [node for node in imports if isinstance(node, ast.ImportFrom) and node.level]
     contents, line = _contents(tree)
     return Outline(
         docstring=ast.get_docstring(tree) or "",
-        imports_theorycheck=any(map(_names_theorycheck, imports)),
-        neighbours=tuple(dict.fromkeys(f for node in relative for f in _targets(path, node))),
-        reach=max((node.level - 1 for node in relative), default=0),
+        imports_theorycheck=any(
+            not level and parts[0] == "theorycheck" for level, parts in imports
+        ),
+        neighbours=tuple(dict.fromkeys(f for each in imports for f in _targets(path, *each))),
+        reach=max([0, *(level - 1 for level, _ in imports)]),
         contents=contents,
         contents_line=line,
     )
 
 
-def _imports(node: ast.AST) -> Iterator[ast.Import | ast.ImportFrom]:
+def _imports(node: ast.AST) -> Iterator[tuple[int, list[str]]]:
+    """The number of leading dots and the parts of each name that is imported."""
     for child in ast.iter_child_nodes(node):
-        if isinstance(child, ast.Import | ast.ImportFrom):
-            yield child
+        if isinstance(child, ast.Import):
+            yield from ((0, alias.name.split(".")) for alias in child.names)
+        elif isinstance(child, ast.ImportFrom):
+            module = child.module.split(".") if child.module else []
+            yield from ((child.level, [*module, alias.name]) for alias in child.names)
         elif not isinstance(child, ast.expr):
             yield from _imports(child)
 
 
-def _names_theorycheck(node: ast.Import | ast.ImportFrom) -> bool:
-    if isinstance(node, ast.Import):
-        modules = [alias.name for alias in node.names]
-    else:
-        modules = [] if node.level else [node.module or ""]
-    return any(module.partition(".")[0] == "theorycheck" for module in modules)
-
-
-def _targets(path: Path, node: ast.ImportFrom) -> list[Path]:
-    if node.level > len(path.parents):
-        return []
-    module = path.parents[node.level - 1].joinpath(*(node.module or "").split("."))
-    stems = [module, *(module / alias.name for alias in node.names if alias.name != "*")]
-    files = (file for stem in stems for file in (Path(f"{stem}.py"), stem / "__init__.py"))
-    return [file for file in files if file != path and file.is_file()]
+def _targets(path: Path, level: int, parts: list[str]) -> Iterator[Path]:
+    folders = list(path.parents)
+    if level:
+        folders = folders[level - 1 : level]
+    else:  # the loader looks beside the file, and upwards within a claims folder
+        names = [folder.name for folder in folders]
+        folders = folders[: names.index(CLAIMS_FOLDER) + 1 if CLAIMS_FOLDER in names else 1]
+    for folder in folders:
+        for length in range(0 if level else 1, len(parts) + 1):
+            stem = folder.joinpath(*parts[:length])
+            files = [stem / "__init__.py", *([Path(f"{stem}.py")] if length else [])]
+            yield from (file for file in files if file != path and os.path.isfile(file))
 
 
 def _contents(tree: ast.Module) -> tuple[tuple[str, ...], int]:

@@ -113,9 +113,11 @@ class Schedule:
             else:
                 then(outcome.value)
 
-        assert job.entry.address
+        assert job.entry.origin
         return Task(
-            Step(partial(steps.on_claim, job.entry.address, work), patience), finish, wanted
+            Step(partial(steps.on_claim, job.entry.origin, job.entry.name, work), patience),
+            finish,
+            wanted,
         )
 
     def _look(self, job: _Job, *, urgent: bool) -> None:

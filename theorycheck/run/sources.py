@@ -8,9 +8,8 @@ from pathlib import Path
 
 from theorycheck.evidence import Fault
 from theorycheck.run.errors import UsageError
-from theorycheck.run.outline import Outlines
+from theorycheck.run.outline import CLAIMS_FOLDER, Outlines
 
-CLAIMS_FOLDER = "claims"
 PACKAGE_FILE = "__init__.py"
 _PACKAGE = Path(__file__).resolve().parents[1]
 _FOREIGN_FOLDERS = ("__pycache__", "node_modules", "site-packages")
@@ -90,7 +89,7 @@ def base_of(paths: Sequence[Path], here: Path) -> Path:
 def root_of(files: Sequence[Path], folder: Path, sources: Sources) -> str:
     """The package of files in `folder`: wide enough for all their relative imports."""
     folders = [folder, *_claims_folders(folder, sources.base)[:1]]
-    for file in {other for file in files for other in sources.outlines.closure(file)}:
+    for file in {other for each in files for other in sources.outlines.closure(each)}:
         folders.append(file.parents[min(sources.outlines[file].reach, len(file.parents) - 1)])
     return relative(os.path.commonpath(folders), sources.base)
 

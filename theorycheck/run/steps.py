@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from theorycheck.evidence import Effort, Fault, Record
 from theorycheck.results import Audit, Drawing
-from theorycheck.run.entries import Address, Entry, failed_file
+from theorycheck.run.entries import Entry, failed_file
 from theorycheck.run.messages import Workplace
 from theorycheck.run.settings import Settings
 from theorycheck.run.sources import Source, located
@@ -42,26 +42,23 @@ def load(source: Source, place: Workplace) -> list[Entry]:
     except BaseException as error:
         file = str(located(source.file, place.base))
         return [failed_file(source.file, fault_of(error, file, 1, place.base))]
-    return [
-        replace(entry_of(claim, place.base), address=Address(source, variable))
-        for variable, claim in claims.items()
-    ]
+    return [replace(entry_of(claim, place.base), origin=source) for claim in claims.values()]
 
 
 def on_claim(
-    address: Address, work: Callable[[Claim, Workplace], Value], place: Workplace
+    source: Source, name: str, work: Callable[[Claim, Workplace], Value], place: Workplace
 ) -> Value | Fault:
     """What `work` makes of the claim, or the fault that stopped it."""
     from theorycheck.language.claim import Claim
     from theorycheck.language.errors import ClaimError
     from theorycheck.run.describe import fault_of
 
-    file, line = str(located(address.source.file, place.base)), 1
+    file, line = str(located(source.file, place.base)), 1
     try:
-        claim = _claims(address.source, place).get(address.variable)
+        claim = _claims(source, place).get(name)
         if not isinstance(claim, Claim):
             raise ClaimError(
-                f"{address.variable} was a claim when the run began, and is none now.",
+                f"{name} was a claim when the run began, and is none now.",
                 "Check again. If the file was not edited, make it load the same way every time.",
             )
         file, line = claim.file, claim.line
