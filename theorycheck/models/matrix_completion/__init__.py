@@ -1,0 +1,1 @@
+"""Low-rank matrix completion by gradient descent on a factor."""

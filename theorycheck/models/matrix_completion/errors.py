@@ -1,0 +1,75 @@
+"""Distances up to rotation, in four norms. All are NaN for a run that has diverged."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+import numpy as np
+
+from theorycheck.models.descent import Array
+
+# The entrywise error is formed this many entries at a time, so that it stays in the cache.
+BLOCK_ENTRIES = 2**16
+
+
+def is_finite(X: Array) -> bool:
+    """Unlike `np.isfinite`, this takes mpmath numbers too."""
+    return bool(np.abs(X).max() < np.inf)
+
+
+def nearest_rotation(matrices: Array) -> Array:
+    """UVᵀ for each square A = UΣVᵀ of a stack: the orthogonal R that maximises ⟨R, A⟩."""
+    if not is_finite(matrices):
+        return np.full_like(matrices, np.nan)
+    left, _, right = np.linalg.svd(matrices)
+    rotation: Array = left @ right
+    return rotation
+
+
+def align(X: Array, target: Array) -> Array:
+    """XQ for the orthogonal Q that brings it closest to `target` in the Frobenius norm."""
+    return X @ nearest_rotation(X.T @ target)
+
+
+def row_norms(X: Array) -> Array:
+    lengths: Array = np.sqrt(np.einsum("ia,ia->i", X, X))
+    return lengths
+
+
+def incoherence(X: Array) -> float:
+    """n‖X‖²_{2,∞}/(r‖X‖²), which is μ when the columns are orthonormal."""
+    size, rank = X.shape
+    return float(size * (row_norms(X).max() / spectral_norm(X)) ** 2 / rank)
+
+
+def spectral_norm(X: Array) -> float:
+    return float(np.linalg.svd(X, compute_uv=False)[0]) if is_finite(X) else np.nan
+
+
+def product_difference(X: Array, truth: Array) -> Array:
+    """A matrix of size at most 2r × 2r with the singular values of XXᵀ − X*X*ᵀ."""
+    triangle = np.linalg.qr(np.concatenate([X, truth], axis=1), mode="r")
+    ours, theirs = np.split(triangle, 2, axis=1)
+    difference: Array = ours @ ours.T - theirs @ theirs.T
+    return difference
+
+
+def entrywise_error(X: Array, truth: Array) -> Any:
+    """The largest entry of |XXᵀ − X*X*ᵀ|, in O(n²r) time and O(nr) memory."""
+    left, right = np.concatenate([X, truth], axis=1), np.concatenate([X.T, -truth.T])
+    height = max(1, BLOCK_ENTRIES // len(X))
+    blocks = (left[top : top + height] @ right[:, top:] for top in range(0, len(X), height))
+    return np.max([np.abs(block, out=block).max() for block in blocks])
+
+
+PRODUCT_ERRORS: dict[str, Callable[[Array, Array], float]] = {
+    "Frobenius": lambda X, truth: float(np.linalg.norm(product_difference(X, truth))),
+    "spectral": lambda X, truth: spectral_norm(product_difference(X, truth)),
+    "entrywise": entrywise_error,
+}
+
+
+def relative_errors(path: Iterable[Array], truth: Array, norm: str) -> Iterator[float]:
+    """‖XXᵀ − M*‖/‖M*‖ along a path, in one of the norms of `PRODUCT_ERRORS`."""
+    error = PRODUCT_ERRORS[norm]
+    scale = error(np.zeros_like(truth), truth)
+    return (error(X, truth) / scale for X in path)
