@@ -11,3 +11,7 @@ class ClaimError(Exception):
 
     def __str__(self) -> str:
         return f"{self.cause} {self.advice}"
+
+
+class UnknownExpression(ClaimError):
+    """Something that is fine in Python or SymPy, but has no meaning in a claim."""

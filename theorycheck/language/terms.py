@@ -27,7 +27,7 @@ class Op(StrEnum):
     IDENTITY = auto()
     ZEROS = auto()
     ONES = auto()
-    DATA = auto()  # data: Data, a matrix of floats, each taken as the exact number that it is
+    DATA = auto()  # data: Data, with `array` (floats) and `exact` (rows of Fractions)
     MATRIX = auto()  # (*scalar entries, row by row)
 
     # Scalars or matrices

@@ -1,0 +1,151 @@
+"""The claim: one statement, with what a reader and the checks need to know about it."""
+
+from __future__ import annotations
+
+import copy
+import inspect
+import sys
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from theorycheck.evidence import Fault
+from theorycheck.language import build, shapes, sweep, validation
+from theorycheck.language.errors import ClaimError
+from theorycheck.language.figures import Figure
+from theorycheck.language.lower import lower_all
+from theorycheck.language.origin import statement_at
+from theorycheck.language.sizes import read_sizes
+from theorycheck.language.statement import Statement
+from theorycheck.language.terms import Term, substitute
+from theorycheck.verdicts import VERDICT_NAMES, VerdictName
+
+
+class Claim:
+    """A theorem, lemma or control. Free symbols range over their whole declared domain.
+
+    Args:
+        title: What the reader calls it.
+        holds: The conclusion, or a list of conclusions.
+        assume: The hypotheses.
+        source: Where the statement comes from.
+        notes: Markdown with $mathematics$, shown in the report.
+        reading: How the statement interprets a source that is unclear.
+        expect: The verdict with which it passes, instead of proved or supported.
+        sizes: For each size, a range (low, high), a number, or a set of numbers.
+        using: Earlier claims that the proof may use. They must be proved themselves.
+        via: Steps for the proof, each proved in its turn; or a potential.
+        corrected_by: For a misprint, the claim that puts it right.
+        figures: Functions marked with `@figure`.
+    """
+
+    def __init__(
+        self,
+        title: str,
+        *,
+        holds: Any,
+        assume: Any = (),
+        source: str = "",
+        notes: str = "",
+        reading: str = "",
+        expect: VerdictName | None = None,
+        sizes: Mapping[Any, Any] | None = None,
+        using: Claim | Iterable[Claim] = (),
+        via: Any = (),
+        corrected_by: Claim | None = None,
+        figures: Any = (),
+    ) -> None:
+        caller = sys._getframe(1)
+        self.file, self.line = caller.f_code.co_filename, caller.f_lineno
+        self.name, self.code = statement_at(self.file, self.line)
+        self.collected = False  # by the first file that binds it, so that an import is not a copy
+        self.title = _words("The title", title)
+        self.source = _words("source=", source)
+        self.notes = _words("notes=", notes)
+        self.reading = _words("reading=", reading)
+        if expect is not None and expect not in VERDICT_NAMES:
+            raise ClaimError(f"expect={expect!r} is no verdict.", f"Write one of {VERDICT_NAMES}.")
+        self.expect = expect
+        self.using = _claims("using=", using)
+        self.corrected_by = (
+            None if corrected_by is None else _claims("corrected_by=", [corrected_by])[0]
+        )
+        self.figures = tuple(
+            map(
+                Figure.of,
+                [figures] if callable(figures) or isinstance(figures, Figure) else figures,
+            )
+        )
+
+        conclusions = _statements("holds=", holds)
+        if not conclusions:
+            raise ClaimError("holds= is empty.", "Write the statement, as in holds=a <= b.")
+        typed = Statement(_statements("assume=", assume), build.all_of(*conclusions))
+        given = read_sizes({} if sizes is None else sizes)
+        counts = validation.counting_symbols(typed, given)
+        self.sizes = {counts.get(symbol, symbol): entry for symbol, entry in given.items()}
+        self.via = tuple(substitute(hint, counts) for hint in lower_all(via))
+        hypotheses = tuple(substitute(hypothesis, counts) for hypothesis in typed.hypotheses)
+        typed = Statement(hypotheses, substitute(typed.conclusion, counts))
+        implied = validation.implied_hypotheses(typed, self.sizes)
+        self.statement = Statement((*implied, *hypotheses), typed.conclusion)
+        validation.validate(self.statement)
+        if self.statement.is_random:
+            sweep.validate(self.statement, self.sizes)
+
+    def restated(self, statement: Statement) -> Claim:
+        """The same claim about another statement, as the audit tries."""
+        variant = copy.copy(self)
+        variant.statement = statement
+        return variant
+
+    def __repr__(self) -> str:
+        return f"Claim({self.title!r})"
+
+    def _repr_html_(self) -> str:
+        from theorycheck.language.typeset import typeset
+        from theorycheck.report.notebook import claim_html
+
+        return claim_html(self.title, typeset(self), self.source, self.notes)
+
+
+@dataclass(frozen=True)
+class BrokenClaim:
+    """A claim whose construction failed. The rest of its file is still checked."""
+
+    name: str
+    title: str
+    expect: VerdictName | None
+    file: str
+    line: int
+    code: str
+    fault: Fault
+
+
+def _words(role: str, value: object) -> str:
+    if not isinstance(value, str):
+        raise ClaimError(
+            f"{role} must be text, not {type(value).__name__}.", 'Write Claim("Title", holds=...).'
+        )
+    return inspect.cleandoc(value)
+
+
+def _statements(role: str, values: Any) -> tuple[Term, ...]:
+    checked = (shapes.statement(term, role) for term in lower_all(values))
+    return tuple(part for term in checked for part in build.conjuncts(term))
+
+
+def _claims(role: str, values: Any) -> tuple[Claim, ...]:
+    claims = tuple(values) if isinstance(values, list | tuple) else (values,)
+    for claim in claims:
+        if isinstance(claim, BrokenClaim):
+            raise ClaimError(
+                f"{role} names {claim.name}, which has a mistake.", "Mend that claim first."
+            )
+        if not isinstance(claim, Claim):
+            raise ClaimError(
+                f"{role} takes claims, not {claim!r}.",
+                "Write the name of a claim defined above, without quotation marks. A formula "
+                "belongs in assume= or via=.",
+            )
+    return claims

@@ -1,0 +1,179 @@
+"""Derivatives by the chain rule, as terms. Where there is no derivative, they are undefined."""
+
+from functools import cache
+from itertools import combinations
+
+from theorycheck.language import build, evident, shapes
+from theorycheck.language.adjoint import adjoint, times
+from theorycheck.language.definedness import is_continuous
+from theorycheck.language.errors import ClaimError
+from theorycheck.language.functions import FUNCTIONS
+from theorycheck.language.terms import ONE, TRUE, ZERO, Op, Term, fresh, substitute, walk
+
+_LINEAR = (Op.NEG, Op.TRANSPOSE, Op.DIAG, Op.ROW, Op.COLUMN, Op.SCALAR, Op.ENTRY, Op.TRACE)
+_BILINEAR = (Op.MUL, Op.SCALE, Op.MATMUL, Op.HADAMARD, Op.INNER)
+_RELATIONS = (Op.LE, Op.LT, Op.EQ, Op.NE)
+_MAX_BOUNDARIES = 4
+_MAX_MATRIX_POWER = 16
+
+
+def slope(body: Term, variable: Term) -> Term:
+    """The gradient of a scalar, in the shape of the variable."""
+    direction = fresh(variable, body, variable)
+    return adjoint(differential(body, variable, direction), direction, ONE)
+
+
+def differential(term: Term, variable: Term, direction: Term) -> Term:
+    """d/ds of the term at `variable + s * direction`, where s = 0."""
+
+    @cache
+    def d(node: Term) -> Term:
+        if node is variable:
+            return direction
+        if variable not in node.free:
+            return build.zero_like(node)
+        args = node.args
+        moving = [position for position, arg in enumerate(args) if variable in arg.free]
+        match node.op:
+            case Op.NAMED:
+                return d(args[0])
+            case Op.ADD:
+                return build.add(*(d(args[position]) for position in moving))
+            case Op.MATRIX:
+                return node.with_args(*map(d, args))
+            case Op.GUARD:
+                return build.guard(d(args[0]), args[1])
+            case op if op in (*_LINEAR, Op.DIV) and moving == [0]:
+                return node.with_args(d(args[0]), *args[1:])
+            case op if op in _BILINEAR:
+                return build.add(
+                    *(node.with_args(*args[:i], d(args[i]), *args[i + 1 :]) for i in moving)
+                )
+            case Op.DIV:
+                change = build.sub(d(args[0]), build.mul(d(args[1]), node))
+                return build.div(change, args[1])
+            case Op.SUM if moving == [0]:
+                index = fresh(node.bound[0], node, direction)
+                body = d(substitute(args[0], {node.bound[0]: index}))
+                return build.over(Op.SUM, body, index, *args[1:])
+            case Op.MAP if moving == [1]:
+                (z,) = node.bound
+                return build.hadamard(build.elementwise(z, slope(args[0], z), args[1]), d(args[1]))
+            case Op.APPLY if derivative := FUNCTIONS[node.data].derivative:
+                return build.mul(derivative(args[0]), d(args[0]))
+            case Op.POW if moving == [0]:
+                return power(*args)
+            case Op.POW:
+                return build.mul(node, d(build.mul(args[1], build.apply("log", args[0]))))
+            case Op.MATPOW if (count := evident.literal(args[1])) and _is_small_whole(args[1]):
+                return d(
+                    build.mul(*[args[0] if count > 0 else build.inverse(args[0])] * int(abs(count)))
+                )
+            case Op.INVERSE:
+                return build.neg(build.mul(node, d(args[0]), node))
+            case Op.DET:
+                return build.mul(node, build.trace(build.mul(build.inverse(args[0]), d(args[0]))))
+            case Op.NORM if node.data == "euclidean":
+                return build.div(build.inner(args[0], d(args[0])), node)
+            case Op.NORM if node.data == "sum":
+                z = build.symbol("z")
+                signs = build.elementwise(z, slope(build.apply("abs", z), z), args[0])
+                return build.inner(signs, d(args[0]))
+            case Op.MAX | Op.MIN:
+                return d(build.piecewise(*_cases(node)))
+            case Op.PIECEWISE if node.is_scalar:
+                return build.inner(_piecewise_slope(node, variable), direction)
+            case Op.PIECEWISE:
+                inside = [build.ne(*edge.args) for edge in _boundaries(node, variable)]
+                pieces = zip(map(d, args[::2]), args[1::2], strict=True)
+                return build.guard(build.piecewise(*pieces), build.all_of(*inside))
+        raise _unsupported(node)
+
+    def power(base: Term, exponent: Term) -> Term:
+        """A power above 1 can smooth the kink of its base, as in norm(x)**2."""
+        while base.op is Op.NAMED:
+            base = base.args[0]
+        value = evident.literal(exponent)
+        if value == 0:
+            return ZERO
+        if value is not None and value >= 2 and base.op is Op.NORM and base.data == "euclidean":
+            (inside,) = base.args
+            return times(exponent, _lowered(base, exponent, 2), build.inner(inside, d(inside)))
+        if value is not None and value > 1 and base.op is Op.APPLY and base.data == "abs":
+            (inside,) = base.args
+            sign = build.apply("sign", inside)
+            return times(
+                exponent,
+                inside if value == 2 else times(_lowered(base, exponent, 1), sign),
+                d(inside),
+            )
+        if base.op in (Op.MAX, Op.MIN):
+            return d(
+                build.piecewise(*((build.power(v, exponent), test) for v, test in _cases(base)))
+            )
+        return times(exponent, _lowered(base, exponent, 1), d(base))
+
+    return d(term)
+
+
+def _is_small_whole(exponent: Term) -> bool:
+    value = evident.literal(exponent)
+    return value is not None and value.denominator == 1 and abs(value) <= _MAX_MATRIX_POWER
+
+
+def _lowered(base: Term, exponent: Term, by: int) -> Term:
+    value = evident.literal(exponent)
+    if value is None:
+        return build.power(base, build.sub(exponent, build.number(by)))
+    if value == by:
+        return ONE
+    return base if value == by + 1 else build.power(base, build.number(value - by))
+
+
+def _cases(extreme: Term) -> list[tuple[Term, Term]]:
+    first, rest = extreme.args[0], extreme.args[1:]
+    if extreme.op is Op.MAX:
+        other = build.maximum(*rest)
+        return [(first, build.ge(first, other)), (other, TRUE)]
+    other = build.minimum(*rest)
+    return [(first, build.le(first, other)), (other, TRUE)]
+
+
+def _boundaries(node: Term, variable: Term) -> list[Term]:
+    """The relations at whose equality case a piecewise term may change its piece."""
+    tests = [t for t in walk(*node.args[1::2]) if t.is_statement and variable in t.free]
+    edges = [test for test in tests if test.op in _RELATIONS]
+    logic = (*_RELATIONS, Op.AND, Op.OR, Op.NOT, Op.IMPLIES)
+    if (
+        len(edges) > _MAX_BOUNDARIES
+        or any(test.op not in logic for test in tests)
+        or not all(is_continuous(edge, variable) for edge in edges)
+    ):
+        raise _unsupported(node)
+    return edges
+
+
+def _piecewise_slope(node: Term, variable: Term) -> Term:
+    """On a boundary there is a derivative if the pieces that meet agree to first order."""
+    values, tests = node.args[::2], node.args[1::2]
+    slopes = [slope(value, variable) for value in values]
+    gradient = build.piecewise(*zip(slopes, tests, strict=True))
+    edges = _boundaries(node, variable)
+    smooth = []
+    for count in range(1, len(edges) + 1):
+        for crossed in combinations(edges, count):
+            flips = {edge: build.negation(edge) for edge in crossed}
+            beyond = [substitute(test, flips) for test in tests]
+            agree = build.all_of(
+                build.eq(node, build.piecewise(*zip(values, beyond, strict=True))),
+                build.eq(gradient, build.piecewise(*zip(slopes, beyond, strict=True))),
+            )
+            smooth.append(build.any_of(*(build.ne(*edge.args) for edge in crossed), agree))
+    return build.guard(gradient, build.all_of(*smooth))
+
+
+def _unsupported(node: Term) -> ClaimError:
+    return ClaimError(
+        f"Can't differentiate {shapes.describe(node)}.",
+        "Write the derivative's formula out, as named(name, x, formula).",
+    )

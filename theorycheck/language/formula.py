@@ -1,0 +1,192 @@
+"""What an author holds: a term with operators, which also passes for a SymPy expression."""
+
+from __future__ import annotations
+
+import inspect
+import operator
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from theorycheck.language import build, shapes, spellings
+from theorycheck.language.errors import ClaimError
+from theorycheck.language.latex import latex
+from theorycheck.language.lower import indexed, lower, placeholder
+from theorycheck.language.terms import Op, Term, substitute
+from theorycheck.language.text import text
+from theorycheck.language.to_sympy import sealed, to_sympy
+
+
+def _caret(left: Term, right: Term) -> Term:
+    raise ClaimError("In Python, ^ is not a power.", "Write x**2.")
+
+
+# What each of Python's operators means between terms.
+OPERATORS: dict[Callable[..., Any], Callable[..., Term]] = {
+    operator.add: spellings.plus,
+    operator.sub: build.sub,
+    operator.mul: build.mul,
+    operator.matmul: build.mul,
+    operator.truediv: build.div,
+    operator.floordiv: spellings.floor_division,
+    operator.mod: spellings.remainder,
+    operator.pow: spellings.power,
+    operator.and_: build.all_of,
+    operator.or_: build.any_of,
+    operator.rshift: build.implies,
+    operator.xor: _caret,
+    operator.neg: build.neg,
+    operator.pos: shapes.value,
+    operator.invert: build.negation,
+    operator.le: build.le,
+    operator.lt: build.lt,
+    operator.ge: build.ge,
+    operator.gt: build.gt,
+    operator.eq: build.eq,
+    operator.ne: build.ne,
+}
+
+
+def _method(plain: Callable[..., Any]) -> Callable[..., Formula]:
+    return lambda *operands: Formula(OPERATORS[plain](*map(lower, operands)))
+
+
+def _pair(plain: Callable[..., Any]) -> tuple[Callable[..., Formula], Callable[..., Formula]]:
+    method = _method(plain)
+    return method, lambda self, other: method(other, self)
+
+
+class Formula:
+    """An expression or a statement, exactly as it was typed."""
+
+    __slots__ = ("term",)
+    __array_ufunc__ = None  # NumPy leaves `array * formula` to us
+
+    def __init__(self, term: Term) -> None:
+        self.term = term
+
+    __add__, __radd__ = _pair(operator.add)
+    __sub__, __rsub__ = _pair(operator.sub)
+    __mul__, __rmul__ = _pair(operator.mul)
+    __matmul__, __rmatmul__ = _pair(operator.matmul)
+    __truediv__, __rtruediv__ = _pair(operator.truediv)
+    __floordiv__, __rfloordiv__ = _pair(operator.floordiv)
+    __mod__, __rmod__ = _pair(operator.mod)
+    __pow__, __rpow__ = _pair(operator.pow)
+    __and__, __rand__ = _pair(operator.and_)
+    __or__, __ror__ = _pair(operator.or_)
+    __rshift__, __rrshift__ = _pair(operator.rshift)
+    __xor__, __rxor__ = _pair(operator.xor)
+    __neg__, __pos__, __invert__ = map(_method, (operator.neg, operator.pos, operator.invert))
+    __le__, __lt__, __ge__, __gt__ = map(
+        _method, (operator.le, operator.lt, operator.ge, operator.gt)
+    )
+
+    def __abs__(self) -> Formula:
+        return Formula(spellings.function("abs", self.term))
+
+    def __getitem__(self, key: Any) -> Formula:
+        return Formula(indexed(self.term, key))
+
+    def __iter__(self) -> Iterator[Formula]:
+        if self.term.is_matrix and not any(size.free for size in self.term.shape or ()):
+            rows, columns = map(int, self.shape)
+            return (self[i, j] for i in range(rows) for j in range(columns))
+        raise ClaimError(
+            f"Can't loop over {shapes.describe(self.term)}.", "Write Sum(x[i], (i, 0, n - 1))."
+        )
+
+    @property
+    def T(self) -> Formula:
+        return Formula(build.transpose(self.term))
+
+    @property
+    def I(self) -> Formula:  # noqa: E743
+        return self.inv()
+
+    @property
+    def shape(self) -> tuple[Any, ...]:
+        return tuple(map(to_sympy, self.term.shape or ()))
+
+    def transpose(self) -> Formula:
+        return self.T
+
+    def inv(self) -> Formula:
+        return Formula(build.inverse(self.term))
+
+    inverse = inv
+
+    def det(self) -> Formula:
+        return Formula(build.det(self.term))
+
+    def trace(self) -> Formula:
+        return Formula(build.trace(self.term))
+
+    def dot(self, other: Any) -> Formula:
+        vectors = self.term.is_vector and lower(other).is_vector
+        return Formula((build.inner if vectors else build.mul)(self.term, lower(other)))
+
+    def diff(self, variable: Any) -> Formula:
+        return Formula(spellings.derivative(self.term, lower(variable)))
+
+    def applyfunc(self, function: Callable[[Any], Any]) -> Formula:
+        """The function of each entry."""
+        z = placeholder((parameter_names(function) or ["z"])[0])
+        return Formula(build.elementwise(z, lower(function(Formula(z))), self.term))
+
+    def subs(self, *changes: Any) -> Formula:
+        """subs(old, new) or subs({old: new, ...}), all at once and without simplifying."""
+        pairs = [changes] if len(changes) == 2 else dict(*changes).items()
+        terms = (shapes.alike((lower(old), lower(new)), "exchange") for old, new in pairs)
+        return Formula(substitute(self.term, {old: new for old, new in terms}))
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, Formula):
+            return self.term is other.term
+        return bool(to_sympy(self.term) == other)
+
+    def __hash__(self) -> int:
+        return hash(to_sympy(self.term)) if self.term.op is Op.SYMBOL else hash(self.term)
+
+    def __bool__(self) -> bool:
+        if self.term.is_statement and self.term.free:
+            raise ClaimError(
+                f"Python asked whether `{self}` is true, but that depends on the symbols.",
+                "Write And(a < b, b < c), Or(...), Max(...) or Piecewise((a, condition), (b, True)).",
+            )
+        return bool(to_sympy(self.term))
+
+    def __float__(self) -> float:
+        return float(to_sympy(self.term))
+
+    def __int__(self) -> int:
+        return int(to_sympy(self.term))
+
+    def __index__(self) -> int:
+        return operator.index(to_sympy(self.term))
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_") or name == "term":
+            raise AttributeError(name)
+        return getattr(to_sympy(self.term), name)
+
+    def __term__(self) -> Term:
+        return self.term
+
+    def _sympy_(self) -> Any:
+        return sealed(self.term)
+
+    def __repr__(self) -> str:
+        return text(self.term)
+
+    def _repr_latex_(self) -> str:
+        return f"$\\displaystyle {latex(self.term)}$"
+
+
+def parameter_names(function: Callable[..., Any]) -> list[str]:
+    """The parameters that a call must fill, for a function written in Python."""
+    if not inspect.isfunction(function):
+        return []
+    parameters = inspect.signature(function).parameters.values()
+    return [
+        p.name for p in parameters if p.default is p.empty and p.kind <= p.POSITIONAL_OR_KEYWORD
+    ]

@@ -1,0 +1,29 @@
+"""Where a claim was typed."""
+
+import ast
+import linecache
+from bisect import bisect_right
+from functools import lru_cache
+from textwrap import dedent
+
+
+def statement_at(file: str, line: int) -> tuple[str, str]:
+    """The name that the statement on this line assigns, or "claim", and its source."""
+    lines = linecache.getlines(file)
+    statements = _simple_statements(tuple(lines))
+    position = bisect_right(statements, line, key=lambda node: node.lineno) - 1
+    if position < 0 or (node := statements[position]).end_lineno is None or node.end_lineno < line:
+        return "claim", ""
+    target = node.targets[0] if isinstance(node, ast.Assign) else getattr(node, "target", None)
+    code = dedent("".join(lines[node.lineno - 1 : node.end_lineno])).rstrip()
+    return target.id if isinstance(target, ast.Name) else "claim", code
+
+
+@lru_cache(maxsize=4)
+def _simple_statements(lines: tuple[str, ...]) -> list[ast.stmt]:
+    try:
+        tree = ast.parse("".join(lines))
+    except SyntaxError:  # a notebook cell with magics
+        return []
+    simple = (n for n in ast.walk(tree) if isinstance(n, ast.stmt) and not hasattr(n, "body"))
+    return sorted(simple, key=lambda node: node.lineno)

@@ -1,0 +1,155 @@
+"""Prints a term in the order in which it was typed. Subclasses supply the notation."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from decimal import Decimal
+from enum import IntEnum
+from fractions import Fraction
+
+from theorycheck.language.labels import keeps_its_name
+from theorycheck.language.terms import ONE, Op, Term
+
+_RELATIONS = (Op.LE, Op.LT, Op.EQ, Op.NE)
+
+
+class Binding(IntEnum):
+    """How tightly a printed piece holds together."""
+
+    QUANTIFIER = 0
+    OR = 1
+    AND = 2
+    RELATION = 3
+    SUM = 4
+    SIGNED = 5
+    OPERATOR = 6  # a sum or maximum over a range, which reaches to the right
+    PRODUCT = 7
+    POWER = 8
+    ATOM = 9
+
+
+Printed = tuple[str, Binding]
+# A template with #0, #1, ... for the arguments, its binding, and the binding that each argument
+# needs to go without parentheses.
+Form = tuple[str, Binding, tuple[Binding, ...]]
+
+
+def fill(template: str, parts: Sequence[str]) -> str:
+    return re.sub(r"#(\d)", lambda hole: parts[int(hole[1])], template)
+
+
+def as_decimal(value: Fraction) -> Decimal | None:
+    """The number as a decimal, if that is exact and no longer than the fraction."""
+    places = value.denominator.bit_length()
+    scaled = value * 10**places
+    if scaled.denominator != 1 or value.denominator in (2, 4):
+        return None
+    digits = str(scaled.numerator).rstrip("0") or "0"
+    zeros = len(str(scaled.numerator)) - len(digits) if value else places
+    decimal = Decimal(f"{digits}e{zeros - places}")
+    return decimal if len(digits) + 2 <= len(str(value)) or value.denominator == 1 else None
+
+
+class Printer(ABC):
+    forms: Mapping[Op | tuple[Op, object], Form]
+    signs: Mapping[object, str]
+
+    def __init__(self) -> None:
+        self._done: dict[Term, Printed] = {}
+
+    def __call__(self, term: Term, needs: Binding = Binding.QUANTIFIER) -> str:
+        shown, binding = self.printed(term)
+        return shown if binding >= needs else self.parenthesized(shown)
+
+    def printed(self, term: Term) -> Printed:
+        if term not in self._done:
+            self._done[term] = self._print(term)
+        return self._done[term]
+
+    @abstractmethod
+    def parenthesized(self, shown: str) -> str: ...
+
+    @abstractmethod
+    def number(self, value: Fraction) -> Printed:
+        """A non-negative number."""
+
+    @abstractmethod
+    def product(self, factors: list[str]) -> str: ...
+
+    @abstractmethod
+    def special(self, term: Term) -> Printed:
+        """Any node that has no entry in `forms`."""
+
+    def _print(self, term: Term) -> Printed:
+        args = term.args
+        match term.op:
+            case Op.GUARD | Op.SCALAR:
+                return self.printed(args[0])
+            case Op.NAMED if not keeps_its_name(term):
+                return self.printed(args[0])
+            case Op.NUMBER if term.data < 0:
+                return "-" + self.number(-term.data)[0], Binding.SIGNED
+            case Op.NUMBER:
+                return self.number(term.data)
+            case Op.ADD:
+                return self(args[0], Binding.SUM) + "".join(
+                    map(self._addend, args[1:])
+                ), Binding.SUM
+            case Op.MUL | Op.SCALE | Op.MATMUL:
+                return self._factors(args)
+            case op if op in _RELATIONS:
+                return self._chain([term]), Binding.RELATION
+            case Op.AND if all(map(_continues, args, args[1:])):
+                return self._chain(args), Binding.RELATION
+            case Op.AND | Op.OR:
+                parts = (self(arg, Binding.RELATION) for arg in args)
+                return self.signs[term.op].join(parts), Binding[term.op.name]
+        variant = term.data
+        if term.op is Op.ENTRY and args[0].is_vector:
+            variant = "vector"
+        if term.op is Op.NORM and variant == "euclidean" and ONE not in (args[0].shape or ()):
+            variant = "frobenius"
+        form = self.forms.get((term.op, variant)) or self.forms.get(term.op)
+        if form is None:
+            return self.special(term)
+        template, binding, needs = form
+        padded = (*needs, *[Binding.QUANTIFIER] * len(args))
+        parts = [*map(self, args, padded), ", ".join(map(self, term.bound))]
+        return fill(template, parts), binding
+
+    def _addend(self, term: Term) -> str:
+        if term.op is Op.NEG:
+            return " - " + self(term.args[0], Binding.OPERATOR)
+        shown, binding = self.printed(term)
+        return (
+            " - " + shown[1:] if binding is Binding.SIGNED else " + " + self(term, Binding.SIGNED)
+        )
+
+    def _factors(self, factors: tuple[Term, ...]) -> Printed:
+        first, last = self.printed(factors[0]), self.printed(factors[-1])
+        shown = [self(factor, Binding.PRODUCT) for factor in factors]
+        binding = Binding.PRODUCT
+        if last[1] is Binding.OPERATOR:
+            shown[-1], binding = last
+        if first[1] is Binding.SIGNED and not any(a.bound for a in factors[0].args):
+            shown[0], binding = first
+        return self.product(shown), binding
+
+    def _chain(self, links: Sequence[Term]) -> str:
+        shown = self(typed_sides(links[0])[0], Binding.SUM)
+        for link in links:
+            sign = self.signs[link.op, bool(link.data)]
+            shown += f" {sign} {self(typed_sides(link)[1], Binding.SUM)}"
+        return shown
+
+
+def typed_sides(relation: Term) -> tuple[Term, Term]:
+    """The left and right sides as the author wrote them."""
+    small, large = relation.args
+    return (large, small) if relation.data else (small, large)
+
+
+def _continues(first: Term, second: Term) -> bool:
+    if first.op not in _RELATIONS or second.op not in _RELATIONS:
+        return False
+    return typed_sides(first)[1] is typed_sides(second)[0]

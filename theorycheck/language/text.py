@@ -1,0 +1,99 @@
+"""Terms as text, close to what the author typed. What has only a LaTeX form stands in `$...$`."""
+
+import re
+from fractions import Fraction
+
+from theorycheck.language.latex import latex
+from theorycheck.language.printer import Binding, Form, Printed, Printer, as_decimal, fill
+from theorycheck.language.terms import Op, Term
+
+ATOM, POWER, PRODUCT = Binding.ATOM, Binding.POWER, Binding.PRODUCT
+
+
+def _atom(template: str) -> Form:
+    return template, ATOM, ()
+
+
+class _Text(Printer):
+    signs = {
+        (Op.LE, False): "<=",
+        (Op.LE, True): ">=",
+        (Op.LT, False): "<",
+        (Op.LT, True): ">",
+        (Op.EQ, False): "==",
+        (Op.NE, False): "!=",
+        Op.AND: " and ",
+        Op.OR: " or ",
+    }
+    forms = {
+        (Op.CONSTANT, "pi"): _atom("pi"),
+        (Op.CONSTANT, "e"): _atom("E"),
+        (Op.CONSTANT, "oo"): _atom("oo"),
+        Op.IDENTITY: _atom("I"),
+        Op.ZEROS: _atom("0"),
+        Op.ONES: _atom("ones"),
+        Op.DATA: _atom("[data]"),
+        Op.NEG: ("-#0", Binding.SIGNED, (PRODUCT,)),
+        Op.DIV: ("#0/#1", PRODUCT, (PRODUCT, POWER)),
+        Op.POW: ("#0**#1", POWER, (ATOM, ATOM)),
+        Op.MATPOW: ("#0**#1", POWER, (ATOM, ATOM)),
+        Op.TRANSPOSE: ("#0.T", ATOM, (ATOM,)),
+        Op.INVERSE: ("#0.I", ATOM, (ATOM,)),
+        Op.ROW: ("#0[#1, :]", ATOM, (ATOM,)),
+        Op.COLUMN: ("#0[:, #1]", ATOM, (ATOM,)),
+        Op.ENTRY: ("#0[#1, #2]", ATOM, (ATOM,)),
+        (Op.ENTRY, "vector"): ("#0[#1]", ATOM, (ATOM,)),
+        Op.MAP: _atom("elementwise(lambda #2: #0, #1)"),
+        Op.NORM: _atom("norm(#0)"),
+        (Op.NORM, "frobenius"): _atom('norm(#0, "fro")'),
+        (Op.NORM, "nuclear"): _atom('norm(#0, "nuc")'),
+        (Op.NORM, "sum"): _atom('norm(#0, "sum")'),
+        (Op.NORM, "max"): _atom('norm(#0, "max")'),
+        (Op.NORM, "row"): _atom("norm(#0, (2, oo))"),
+        Op.SUM: _atom("Sum(#0, (#3, #1, #2))"),
+        Op.PRODUCT: _atom("Product(#0, (#3, #1, #2))"),
+        Op.MAX_OVER: _atom("max_over(#0, (#3, #1, #2))"),
+        Op.MIN_OVER: _atom("min_over(#0, (#3, #1, #2))"),
+        Op.TRUE: _atom("True"),
+        Op.NOT: ("not #0", Binding.RELATION, (ATOM,)),
+        Op.IMPLIES: _atom("Implies(#0, #1)"),
+        Op.EXISTS: _atom("exists([#1], #0)"),
+        Op.FOR_ALL: _atom("for_all([#1], #0)"),
+    }
+
+    def parenthesized(self, shown: str) -> str:
+        return f"({shown})"
+
+    def number(self, value: Fraction) -> Printed:
+        decimal = as_decimal(value)
+        if decimal is None:
+            return str(value), PRODUCT
+        return f"{decimal:f}" if abs(decimal.adjusted()) < 6 else f"{decimal:e}", ATOM
+
+    def product(self, factors: list[str]) -> str:
+        return "*".join(factors)
+
+    def special(self, term: Term) -> Printed:
+        if term.op is Op.ITERATE:
+            name = re.sub(r"[_^]?\{?\(?#\)?\}?", "", term.args[0].data[term.data])
+            return f"{name}[{self(term.args[1])}]", ATOM
+        if term.op is Op.NAMED:
+            return fill(term.data.text, [self(arg) for arg in term.args[1:]]), ATOM
+        if term.op is Op.SYMBOL:
+            return term.data.name, ATOM
+        shown = [self(arg) for arg in term.args]
+        if term.op is Op.MATRIX:
+            width = int(term.columns.data)
+            rows = (
+                ", ".join(shown[start : start + width]) for start in range(0, len(shown), width)
+            )
+            return f"[[{'], ['.join(rows)}]]", ATOM
+        if hasattr(term.data, "latex"):
+            return f"${latex(term)}$", ATOM
+        name = term.data if isinstance(term.data, str) else term.op
+        prefix = "lambda_" if term.op is Op.EIGENVALUE else ""
+        return f"{prefix}{name}({', '.join(shown)})", ATOM
+
+
+def text(term: Term) -> str:
+    return _Text()(term)

@@ -1,0 +1,80 @@
+"""A claim's statement as the reader sees it, with everything that it rests on."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from theorycheck.language import build
+from theorycheck.language.claim import Claim
+from theorycheck.language.iteration import Recursion
+from theorycheck.language.labels import Definition, keeps_its_name, name_as_latex
+from theorycheck.language.latex import domain_latex, latex
+from theorycheck.language.terms import ONE, ZERO, Op, Term
+from theorycheck.language.text import text
+from theorycheck.results import Typeset
+
+
+def typeset(claim: Claim) -> Typeset:
+    statement = claim.statement
+    shown = list(_shown_terms(*statement.hypotheses, statement.conclusion))
+    groups: dict[object, list[Term]] = defaultdict(list)
+    for symbol in sorted(
+        statement.variables, key=lambda s: (s not in statement.dimensions, s.is_scalar)
+    ):
+        groups[symbol.shape, symbol.data.integer, symbol.data.sign].append(symbol)
+    described = (term.data.domain(latex) for term in shown if hasattr(term.data, "domain"))
+    listings = (getattr(term.data, "listing", None) for term in shown)
+    given = ", ".join(map(text, statement.hypotheses))
+    return Typeset(
+        conclusion=latex(statement.conclusion),
+        hypotheses=[latex(hypothesis) for hypothesis in statement.hypotheses],
+        domains=[*(domain_latex(*group) for group in groups.values()), *dict.fromkeys(described)],
+        definitions=list(dict.fromkeys(line for term in shown for line in _definitions(term))),
+        listings=list(dict.fromkeys(filter(None, listings))),
+        text=(f"if {given}, then " if given else "") + text(statement.conclusion),
+    )
+
+
+def _shown_terms(*roots: Term) -> Iterator[Term]:
+    """Every term that is printed, in the statement or in a definition, inner ones first."""
+    seen: set[Term] = set()
+
+    def visit(term: Term) -> Iterator[Term]:
+        if term in seen:
+            return
+        seen.add(term)
+        parts = term.args[:1] if term.op is Op.GUARD else term.args
+        if term.op is Op.NAMED and keeps_its_name(term):
+            definition = term.data.definition
+            parts = (*([definition.body] if definition else []), *term.args[1:])
+        for part in parts:
+            yield from visit(part)
+        yield term
+
+    for root in roots:
+        yield from visit(root)
+
+
+def _definitions(term: Term) -> Iterator[str]:
+    if term.op is Op.NAMED and term.data.definition and keeps_its_name(term):
+        yield _defining_equation(term.data.definition)
+    elif term.op is Op.RECURSION:
+        recursion = Recursion(term)
+        k = recursion.counter
+        updates = recursion.advance(k, recursion.at(k))
+        lines = zip(
+            recursion.at(ZERO),
+            recursion.starts,
+            recursion.at(build.add(k, ONE)),
+            updates,
+            strict=True,
+        )
+        for first, start, following, update in lines:
+            opening = (
+                "" if latex(first) == latex(start) else rf"{latex(first)} = {latex(start)}, \quad "
+            )
+            yield f"{opening}{latex(following)} = {latex(update)}"
+
+
+def _defining_equation(definition: Definition) -> str:
+    arguments = f"({', '.join(map(latex, definition.variables))})" if definition.variables else ""
+    return f"{name_as_latex(definition.name)}{arguments} = {latex(definition.body)}"

@@ -1,0 +1,125 @@
+"""Mistakes that show only in a whole statement, and the domain that its sizes imply."""
+
+from dataclasses import replace
+from itertools import pairwise
+
+from theorycheck.language import build, evident, shapes
+from theorycheck.language.definedness import is_infinite
+from theorycheck.language.errors import ClaimError
+from theorycheck.language.latex import domain_latex
+from theorycheck.language.limits import MAX_DIMENSION, MAX_EXPONENT, MAX_STEPS
+from theorycheck.language.sizes import Range, Sizes, listed
+from theorycheck.language.statement import Statement
+from theorycheck.language.terms import INFINITY, ONE, Op, Term
+
+_INDEX_POSITIONS = {
+    Op.ITERATE: (1,),
+    Op.SUM: (1, 2),
+    Op.PRODUCT: (1, 2),
+    Op.ROW: (1,),
+    Op.COLUMN: (1,),
+    Op.ENTRY: (1, 2),
+}
+
+
+def counting_symbols(statement: Statement, sizes: Sizes) -> dict[Term, Term]:
+    """Positive integer versions of the symbols that count something."""
+    counts = {size for term in statement.subterms for size in term.shape or ()}
+    if statement.is_random:
+        whole = (
+            s
+            for s, entry in sizes.items()
+            if all(v.denominator == 1 and v > 0 for v in listed(entry))
+        )
+        counts.update(whole)
+    return {
+        size: Term(Op.SYMBOL, data=replace(size.data, integer=True, sign="positive"))
+        for size in counts
+        if size.op is Op.SYMBOL
+    }
+
+
+def implied_hypotheses(statement: Statement, sizes: Sizes) -> list[Term]:
+    """A size such as n - 1 is at least 1, and `sizes=` narrows a deterministic claim's domain."""
+    if statement.is_random:
+        return []
+    compound = dict.fromkeys(size for term in statement.subterms for size in term.shape or ())
+    implied = [build.ge(s, ONE) for s in compound if s.free and not evident.is_positive(s)]
+    for symbol, entry in () if statement.has_function_class else sizes.items():
+        if isinstance(entry, Range):
+            implied.append(build.ge(symbol, build.number(entry.low)))
+        else:
+            implied.append(build.any_of(*(build.eq(symbol, build.number(v)) for v in entry)))
+    return implied
+
+
+def validate(statement: Statement) -> None:
+    _check_symbols(statement.variables)
+    for term in statement.subterms:
+        _check_infinity(term)
+        _check_indices(term)
+        _check_shape(term)
+        if term.op in (Op.POW, Op.MATPOW):
+            _check_limit(term.args[1], MAX_EXPONENT, "An exponent")
+
+
+def _check_symbols(symbols: tuple[Term, ...]) -> None:
+    for symbol in symbols:
+        if symbol.data.tag:
+            raise ClaimError(
+                f"{symbol} is a Dummy, or is used outside the function that it belongs to.",
+                f'Declare it as Symbol("{symbol}").',
+            )
+    for first, second in pairwise(symbols):
+        if first.data.name == second.data.name:
+            kinds = sorted(map(domain_latex, (first, second)))
+            raise ClaimError(
+                f"Two different symbols are called {first}: ${kinds[0]}$ and ${kinds[1]}$.",
+                "Declare it once and import it, or rename one of them.",
+            )
+
+
+def _check_infinity(term: Term) -> None:
+    if is_infinite(term):
+        return
+    ends = term.args[1:] if term.op in (Op.MAX_OVER, Op.MIN_OVER) else ()
+    wrong_way = bool(ends) and (ends[0] is INFINITY or ends[1] is build.neg(INFINITY))
+    if wrong_way or any(map(is_infinite, term.operands[:1] if ends else term.operands)):
+        raise ClaimError(
+            "Infinity is allowed only as an end of max_over or min_over.",
+            "Every symbol is finite. For a series, bound the partial sums: Sum(..., (k, 0, n)).",
+        )
+
+
+def _check_indices(term: Term) -> None:
+    for position in _INDEX_POSITIONS.get(term.op, ()):
+        index = term.args[position]
+        value = evident.literal(index)
+        if index.op is Op.SYMBOL and not index.data.integer and not index.data.tag:
+            raise ClaimError(
+                f"{index} counts steps or entries, but is not declared an integer.",
+                f'Write Symbol("{index}", integer=True, nonnegative=True).',
+            )
+        if value is not None and (value.denominator != 1 or (value < 0 and term.op is Op.ITERATE)):
+            raise ClaimError(f"{value} is no valid index.", "Steps and entries count from 0.")
+        _check_limit(index, MAX_STEPS, "A step number or the end of a sum")
+
+
+def _check_shape(term: Term) -> None:
+    for size in term.shape or ():
+        if not evident.is_integer(size) or (size.op is Op.NUMBER and size.data < 1):
+            raise ClaimError(
+                f"The size of {shapes.describe(term)} may not be a positive integer.",
+                'Build sizes from symbols declared as Symbol("n", integer=True, positive=True).',
+            )
+        if term.op in (Op.SYMBOL, Op.IDENTITY):
+            _check_limit(size, MAX_DIMENSION, "A matrix size")
+
+
+def _check_limit(term: Term, limit: int, what: str) -> None:
+    value = evident.literal(term)
+    if value is not None and abs(value) > limit:
+        raise ClaimError(
+            f"{what} exceeds the limit of {limit:,}.",
+            "Use a symbol in its place, so that the claim covers every value.",
+        )

@@ -1,0 +1,131 @@
+"""The words that statements use beside SymPy's own."""
+
+from typing import Any
+
+from theorycheck.language import build
+from theorycheck.language.errors import ClaimError
+from theorycheck.language.formula import Formula
+from theorycheck.language.lower import lower, lower_all, ranged, size
+from theorycheck.language.terms import ONE, NormKind, Op
+
+_NORMS: dict[str, NormKind] = {
+    "2": "spectral",
+    "fro": "euclidean",
+    "nuc": "nuclear",
+    "sum": "sum",
+    "max": "max",
+    "(2, oo)": "row",
+    "(2, inf)": "row",
+}
+_VECTOR_NORMS: dict[str, NormKind] = {"1": "sum", "oo": "max", "inf": "max"}
+
+
+def norm(value: Any, kind: Any = 2) -> Formula:
+    """The 2-norm of a vector, or the spectral norm of a matrix.
+
+    For a vector, `kind` may be 1 or oo. For a matrix it may be "fro", "nuc", (2, oo) for the
+    longest row, and "max" or "sum" for the largest or the total absolute entry.
+    """
+    term = lower(value)
+    is_true_matrix = term.is_matrix and ONE not in (term.rows, term.columns)
+    known = _NORMS if is_true_matrix else _NORMS | _VECTOR_NORMS
+    if str(kind) not in known:
+        raise ClaimError(
+            f"norm(..., {kind!r}) is {'ambiguous for a matrix' if str(kind) in _VECTOR_NORMS else 'unknown'}.",
+            "Write norm(x), norm(x, 1) or norm(x, oo) for a vector. For a matrix, write norm(A), "
+            'or pass "fro", "nuc", (2, oo), "max" or "sum".',
+        )
+    return Formula(build.norm(term, known[str(kind)]))
+
+
+def inner(left: Any, right: Any) -> Formula:
+    """The inner product of two vectors, or the trace inner product of two matrices."""
+    return Formula(build.inner(lower(left), lower(right)))
+
+
+def psd(matrix: Any) -> Formula:
+    """The matrix is symmetric and positive semidefinite. Write psd(B - A) for A ⪯ B."""
+    return Formula(build.has_property(lower(matrix), "psd"))
+
+
+def lambda_min(matrix: Any) -> Formula:
+    """The smallest eigenvalue. Undefined unless the matrix is symmetric."""
+    return Formula(build.eigenvalue(lower(matrix), "min"))
+
+
+def lambda_max(matrix: Any) -> Formula:
+    """The largest eigenvalue. Undefined unless the matrix is symmetric."""
+    return Formula(build.eigenvalue(lower(matrix), "max"))
+
+
+def lambda_min_positive(matrix: Any) -> Formula:
+    """The smallest positive eigenvalue. Undefined unless the matrix is symmetric and has one."""
+    return Formula(build.eigenvalue(lower(matrix), "min_positive"))
+
+
+def singular_value(matrix: Any, k: Any) -> Formula:
+    """The k-th largest singular value, from k = 1."""
+    return Formula(build.singular_value(lower(matrix), lower(k)))
+
+
+def sigma_max(matrix: Any) -> Formula:
+    """The largest singular value, which is norm(matrix)."""
+    return norm(matrix)
+
+
+def sigma_min(matrix: Any) -> Formula:
+    """The last of the min(rows, columns) singular values. It is 0 if the rank is not full."""
+    term = singular_value(matrix, 1).term.args[0]
+    return singular_value(term, build.minimum(*dict.fromkeys((term.rows, term.columns))))
+
+
+def rank(matrix: Any) -> Formula:
+    """The exact rank."""
+    return Formula(build.rank(lower(matrix)))
+
+
+def hadamard(left: Any, right: Any) -> Formula:
+    """The entrywise product. With a matrix of zeros and ones, this is a mask."""
+    return Formula(build.hadamard(lower(left), lower(right)))
+
+
+def diag(vector: Any) -> Formula:
+    """The diagonal matrix with these entries."""
+    return Formula(build.diag(lower(vector)))
+
+
+def ones(rows: Any, columns: Any = 1) -> Formula:
+    """A vector or matrix of ones, whose sizes may be symbols."""
+    return Formula(build.ones(size(rows), size(columns)))
+
+
+def elementwise(function: Any, matrix: Any) -> Formula:
+    """The function of each entry, as in elementwise(lambda z: Max(z, 0), x)."""
+    return Formula(lower(matrix)).applyfunc(function)
+
+
+def max_over(body: Any, *ranges: Any) -> Formula:
+    """The supremum over (variable, low, high), ends included; over integers if the variable is one."""
+    return Formula(ranged(Op.MAX_OVER, body, *ranges))
+
+
+def min_over(body: Any, *ranges: Any) -> Formula:
+    """The infimum over (variable, low, high), ends included; over integers if the variable is one."""
+    return Formula(ranged(Op.MIN_OVER, body, *ranges))
+
+
+def exists(variables: Any, *conditions: Any) -> Formula:
+    """Some values of the variables, in their declared domains, meet all the conditions."""
+    return _quantified(Op.EXISTS, variables, conditions)
+
+
+def for_all(variables: Any, *conditions: Any) -> Formula:
+    """All values meet the conditions. Needed only inside a hypothesis or an `exists`."""
+    return _quantified(Op.FOR_ALL, variables, conditions)
+
+
+def _quantified(op: Op, variables: Any, conditions: tuple[Any, ...]) -> Formula:
+    parts = [part for condition in conditions for part in lower_all(condition)]
+    if not parts:
+        raise ClaimError(f"{op} has no statement.", f"Write {op}(x, statement).")
+    return Formula(build.quantified(op, lower_all(variables), build.all_of(*parts)))
