@@ -1,14 +1,14 @@
 """Check the mathematics of lectures and papers. Write each theorem as a `Claim`."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 # Names load on first use, so that `--help` and the pytest plugin don't pay for SymPy.
 _HOMES = {
     "language.claim": "Claim",
     "language.definitions": "grad hessian iterate named",
     "language.vocabulary": "diag elementwise exists for_all hadamard inner lambda_max lambda_min "
-    "lambda_min_positive max_over min_over norm ones psd rank sigma_max sigma_min singular_value",
+    "lambda_min_positive max_over min_over norm ones psd rank row_norms sigma_max sigma_min singular_value",
     "language.random": "asymp expectation gtrsim lesssim measured probability sampled whp",
     "language.regions": "everywhere inf_over sup_over",
     "language.function_classes": "convex_function indicator_function minimizes prox "

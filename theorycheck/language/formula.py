@@ -136,8 +136,8 @@ class Formula:
     def subs(self, *changes: Any) -> Formula:
         """subs(old, new) or subs({old: new, ...}), all at once and without simplifying."""
         pairs = [changes] if len(changes) == 2 else dict(*changes).items()
-        terms = (shapes.alike((lower(old), lower(new)), "exchange") for old, new in pairs)
-        return Formula(substitute(self.term, {old: new for old, new in terms}))
+        terms = [shapes.alike((lower(old), lower(new)), "exchange") for old, new in pairs]
+        return Formula(substitute(self.term, {pair[0]: pair[1] for pair in terms}))
 
     def __eq__(self, other: object) -> bool:
         if isinstance(other, Formula):

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from theorycheck.language.labels import name_as_latex
 from theorycheck.language.printer import Binding, Form, Printed, Printer, as_decimal, fill
-from theorycheck.language.terms import ONE, TRUE, Op, Term
+from theorycheck.language.terms import INFINITY, ONE, TRUE, Op, Term
 
 ATOM, POWER, PRODUCT, OPERATOR = Binding.ATOM, Binding.POWER, Binding.PRODUCT, Binding.OPERATOR
 _TALL = re.compile(r"\\frac|\\sum|\\prod|\\begin|\\binom")
@@ -34,8 +34,8 @@ class _Latex(Printer):
         (Op.LT, True): ">",
         (Op.EQ, False): "=",
         (Op.NE, False): r"\ne",
-        Op.AND: r" \text{ and } ",
-        Op.OR: r" \text{ or } ",
+        Op.AND: r" \quad \text{and} \quad ",
+        Op.OR: r" \quad \text{or} \quad ",
     }
     forms = {
         (Op.CONSTANT, "pi"): _atom(r"\pi"),
@@ -71,8 +71,6 @@ class _Latex(Printer):
         (Op.NORM, "row"): _norm(r"_{2,\infty}"),
         Op.SUM: (r"\sum_{#3=#1}^{#2} #0", OPERATOR, (OPERATOR,)),
         Op.PRODUCT: (r"\prod_{#3=#1}^{#2} #0", OPERATOR, (OPERATOR,)),
-        Op.MAX_OVER: (r"\max_{#1 \le #3 \le #2} #0", OPERATOR, (OPERATOR,)),
-        Op.MIN_OVER: (r"\min_{#1 \le #3 \le #2} #0", OPERATOR, (OPERATOR,)),
         Op.TRUE: _atom(r"\text{true}"),
         (Op.PROPERTY, "psd"): (r"#0 \succeq 0", Binding.RELATION, ()),
         (Op.PROPERTY, "positive_definite"): (r"#0 \succ 0", Binding.RELATION, ()),
@@ -118,6 +116,9 @@ class _Latex(Printer):
                 return shown, POWER if "^" in shown else ATOM
             case Op.NAMED:
                 shown = fill(term.data.latex, [self(arg) for arg in args[1:]])
+                if re.fullmatch(r"[^()]*\([#\d, ]+\)", term.data.latex):
+                    name, _, inside = shown[:-1].partition("(")
+                    shown = name + self.parenthesized(inside)
                 return shown, POWER if "^" in term.data.latex else ATOM
             case Op.ITERATE:
                 return iterate_latex(args[0].data[term.data], self(args[1])), ATOM
@@ -134,6 +135,9 @@ class _Latex(Printer):
             case Op.MAP:
                 body = rf"{self(term.bound[0])} \mapsto {self(args[0])}"
                 return self.parenthesized(body) + self.parenthesized(self(args[1])), PRODUCT
+            case Op.MAX_OVER | Op.MIN_OVER:
+                name = "max" if term.op is Op.MAX_OVER else "min"
+                return rf"\{name}_{{{self._range(term)}}} {self(args[0], OPERATOR)}", OPERATOR
             case Op.EXISTS | Op.FOR_ALL:
                 sign = r"\exists" if term.op is Op.EXISTS else r"\forall"
                 names = ", ".join(map(domain_latex, term.bound))
@@ -143,6 +147,16 @@ class _Latex(Printer):
             return name + self.parenthesized(", ".join(map(self, shown_args))), ATOM
         shown = term.data.latex([self(arg) for arg in args], [self(s) for s in term.bound])
         return shown, Binding.RELATION if term.is_statement else opaque_binding(shown)
+
+    def _range(self, term: Term) -> str:
+        variable, (low, high) = self(term.bound[0]), map(self, term.args[1:])
+        if term.args[2] is INFINITY:
+            return variable if low == r"-\infty" else rf"{variable} \ge {low}"
+        if term.bound[0].data.integer:
+            return rf"{variable} = {low}, \dots, {high}"
+        return (
+            rf"{variable} \le {high}" if low == r"-\infty" else rf"{low} \le {variable} \le {high}"
+        )
 
     def _piece(self, value: Term, test: Term) -> str:
         when = r"\text{otherwise}" if test is TRUE else rf"\text{{if }} {self(test)}"

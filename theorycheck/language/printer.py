@@ -99,11 +99,19 @@ class Printer(ABC):
                 return self._factors(args)
             case op if op in _RELATIONS:
                 return self._chain([term]), Binding.RELATION
-            case Op.AND if all(map(_continues, args, args[1:])):
-                return self._chain(args), Binding.RELATION
-            case Op.AND | Op.OR:
-                parts = (self(arg, Binding.RELATION) for arg in args)
-                return self.signs[term.op].join(parts), Binding[term.op.name]
+            case Op.DIV if top := _unsigned(args[0]):
+                return "-" + self(term.with_args(top, args[1])), Binding.SIGNED
+            case Op.AND:
+                parts = [
+                    self._chain(run) if len(run) > 1 else self(run[0], Binding.RELATION)
+                    for run in _chains(args)
+                ]
+                return self.signs[Op.AND].join(parts), Binding.AND if parts[
+                    1:
+                ] else Binding.RELATION
+            case Op.OR:
+                parts = [self(arg, Binding.RELATION) for arg in args]
+                return self.signs[Op.OR].join(parts), Binding.OR
         variant = term.data
         if term.op is Op.ENTRY and args[0].is_vector:
             variant = "vector"
@@ -153,3 +161,25 @@ def _continues(first: Term, second: Term) -> bool:
     if first.op not in _RELATIONS or second.op not in _RELATIONS:
         return False
     return typed_sides(first)[1] is typed_sides(second)[0]
+
+
+def _chains(parts: Sequence[Term]) -> list[list[Term]]:
+    """Runs of relations that read as one, such as a < b <= c."""
+    runs: list[list[Term]] = []
+    for part in parts:
+        if runs and _continues(runs[-1][-1], part):
+            runs[-1].append(part)
+        else:
+            runs.append([part])
+    return runs
+
+
+def _unsigned(term: Term) -> Term | None:
+    """The product without its leading minus sign, which reads better in front of a fraction."""
+    if term.op is Op.NEG:
+        return term.args[0]
+    if term.op is Op.NUMBER and term.data < 0:
+        return Term(Op.NUMBER, data=-term.data)
+    if term.op is Op.MUL and (first := _unsigned(term.args[0])):
+        return term.with_args(first, *term.args[1:])
+    return None

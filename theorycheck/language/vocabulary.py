@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from theorycheck.language import build
+from theorycheck.language import build, shapes, spellings
 from theorycheck.language.errors import ClaimError
 from theorycheck.language.formula import Formula
+from theorycheck.language.labels import Label, labelled
 from theorycheck.language.lower import lower, lower_all, ranged, size
 from theorycheck.language.terms import ONE, NormKind, Op
 
@@ -87,6 +88,14 @@ def rank(matrix: Any) -> Formula:
 def hadamard(left: Any, right: Any) -> Formula:
     """The entrywise product. With a matrix of zeros and ones, this is a mask."""
     return Formula(build.hadamard(lower(left), lower(right)))
+
+
+def row_norms(matrix: Any) -> Formula:
+    """The vector of the 2-norms of the rows."""
+    term = shapes.matrix(lower(matrix), "The argument of row_norms")
+    squares = build.mul(build.hadamard(term, term), build.ones(term.columns))
+    label = Label(r"\operatorname{rownorms}(#0)", "row_norms(#0)")
+    return Formula(labelled(spellings.function("sqrt", squares), label, term))
 
 
 def diag(vector: Any) -> Formula:
