@@ -22,7 +22,7 @@ from numbers import Integral, Real
 import numpy as np
 from numpy.typing import ArrayLike
 
-from theorycheck.language.errors import ClaimError
+from theorycheck import ClaimError
 from theorycheck.models.descent import Array, first
 from theorycheck.models.phase_retrieval.flow import second_moment, wirtinger_flow
 from theorycheck.models.phase_retrieval.leave_one_out_starts import starts_and_offsets

@@ -19,7 +19,6 @@ n = Symbol("n", integer=True, positive=True)
 m = Symbol("m", integer=True, positive=True)
 eta = Symbol("eta", positive=True)
 epsilon = Symbol("epsilon", positive=True)
-T = Symbol("T", integer=True, positive=True)
 w = Symbol("w", positive=True)
 x = MatrixSymbol("x", n, 1)
 
@@ -60,13 +59,13 @@ def dist(xs: Iterable[Array], x_star: Array) -> Iterator[float]:
         yield model.distance(x, x_star)
 
 
-@measured(r"t_{\mathrm{reuse}}(\epsilon)", dist, epsilon)
+@measured(r"T(\epsilon)", dist, epsilon)
 def steps_needed(dist: Iterable[float], epsilon: float) -> float:
     """The first t at which the distance is at most epsilon; inf if 5000 steps don't get there."""
     return steps_until(dist, epsilon, limit=5000)
 
 
-@sampled(r"t_{\mathrm{fresh}}(\epsilon)", m, x_star, x0, eta, epsilon)
+@sampled(r"T_{\mathrm{fresh}}(\epsilon)", m, x_star, x0, eta, epsilon)
 def steps_needed_with_fresh_samples(
     rng: Generator, m: int, x_star: Array, x0: Array, eta: float, epsilon: float
 ) -> float:
@@ -78,6 +77,13 @@ def steps_needed_with_fresh_samples(
 
     distances = (model.distance(x, x_star) for x in descend(x0, update))
     return steps_until(distances, epsilon, limit=5000)
+
+
+@measured("z^{#}", A, 2 * x_star, eta, shape=n, precise=False)
+def flow_for_doubled_signal(A: Array, signal: Array, eta: float) -> Iterator[Array]:
+    """The whole method, start included, on the measurements of the signal 2 x*."""
+    y = np.square(A @ signal)
+    yield from model.wirtinger_flow(A, y, eta, model.spectral_start(A, y, towards=signal))
 
 
 # Leave-one-out sequences
