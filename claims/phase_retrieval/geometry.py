@@ -59,9 +59,9 @@ wf_start_in_ball = Claim(
     sizes={n: (16, 128)},
     expect="contradicted",
     notes=r"""
-    The lecture's "sufficiently large constant" in $m \ge c_0\, n \log n$ is what brings the start into
-    the ball, and $c_0 = 10$ is too small for that. The first ten or so steps of every run in this
-    report take place where Lemma 9.4 promises nothing.
+    The lecture's "sufficiently large constant" in $m \ge c_0\, n \log n$ is what brings the start
+    into the ball, and $c_0 = 10$ is too small for that. The first ten or so steps of every run in
+    this report take place where Lemma 9.4 promises nothing.
     """,
 )
 
@@ -90,9 +90,9 @@ wf_smoothness_from_incoherence = Claim(
     reading="This is our strengthening of the upper bound, which needs no search.",
     notes=r"""
     Where $\max_j \lvert a_j^\top (x - x^\star) \rvert \le w$, each weight of the Hessian is at most
-    $3(\lvert a_k^\top x^\star \rvert + w)^2 - y_k$. The matrix $\bar H$ with those weights lies above
-    $\nabla^2 f(x)$ at every such $x$. A search may miss the worst point; one eigenvalue of $\bar H$
-    covers all of region (9.1), and it is under a third of the bound.
+    $3(\lvert a_k^\top x^\star \rvert + w)^2 - y_k$. The matrix $\bar H$ with those weights lies
+    above $\nabla^2 f(x)$ at every such $x$. A search may miss the worst point; one eigenvalue of
+    $\bar H$ covers all of region (9.1), and it is under a third of the bound.
     """,
 )
 
@@ -112,8 +112,8 @@ wf_contraction = Claim(
     reading=r"The step is the longest that the lemma allows, $1/(55 \log n)$.",
     notes=r"""
     A step multiplies the error by $I - \eta H$, where $H$ is the mean Hessian on the segment from
-    $x^\star$ to $x$. The region is convex, so Lemma 9.4 puts the eigenvalues of $H$ between $1/2$ and
-    $1/\eta$. The new point is therefore near $x^\star$ again. Nothing here says that it is
+    $x^\star$ to $x$. The region is convex, so Lemma 9.4 puts the eigenvalues of $H$ between $1/2$
+    and $1/\eta$. The new point is therefore near $x^\star$ again. Nothing here says that it is
     incoherent again: that is the job of the leave-one-out argument.
     """,
 )

@@ -1,9 +1,9 @@
 r"""Implicit regularization
 
 A point $x$ is *incoherent* if it leans towards none of the sampling vectors:
-$\lVert Ax \rVert_\infty = \max_k \lvert a_k^\top x \rvert \lesssim \sqrt{\log n}$. That is the size of
-the largest of $m$ Gaussian numbers, so it is what a unit vector chosen without a look at $A$ gets.
-A unit vector chosen after a look can reach $\sqrt n$.
+$\lVert Ax \rVert_\infty = \max_k \lvert a_k^\top x \rvert \lesssim \sqrt{\log n}$. That is the size
+of the largest of $m$ Gaussian numbers, so it is what a unit vector chosen without a look at $A$
+gets. A unit vector chosen after a look can reach $\sqrt n$.
 
 Earlier methods enforce incoherence by truncation, projection or a penalty. Gradient descent keeps
 it unaided, although its iterates are built from the $a_k$.

@@ -38,8 +38,8 @@ wf_leave_one_out_independent = Claim(
     holds=without_first_sample[t] == without_redrawn_sample[t],
     sizes={n: (16, 64), t: (0, 30)},
     reading=r"""
-    Independence is checked as: drawing $a_l$ again changes nothing. The samples are exchangeable, so
-    we take $l = 1$.
+    Independence is checked as: drawing $a_l$ again changes nothing. The samples are exchangeable,
+    so we take $l = 1$.
     """,
     notes=r"""
     The start must drop the sample too. A sequence that began at the true $x^0$ would depend on
@@ -58,10 +58,10 @@ wf_leave_one_out = Claim(
     conclusion (9.3b), at the longer step of Theorem 9.2.
     """,
     notes=r"""
-    One sample moves the gradient by its residual times $\lVert a_l \rVert / m$, and contraction keeps
-    these nudges from piling up. The order $\sqrt{\log n / n}$ is just what the proof can afford:
-    multiplied by $\lVert a_l \rVert \approx \sqrt n$, it gives $\sqrt{\log n}$. The constant $C_3$
-    is about 0.3 in a typical draw.
+    One sample moves the gradient by its residual times $\lVert a_l \rVert / m$, and contraction
+    keeps these nudges from piling up. The order $\sqrt{\log n / n}$ is just what the proof can
+    afford: multiplied by $\lVert a_l \rVert \approx \sqrt n$, it gives $\sqrt{\log n}$. The
+    constant $C_3$ is about 0.3 in a typical draw.
     """,
     figures=[gap_along_the_path],
 )
@@ -98,8 +98,8 @@ wf_chain_first = Claim(
     holds=5 * sqrt(log(n)) * (C_3 * sqrt(log(n) / n) + C_1) <= C_4 * sqrt(log(n)),
     reading=r'The second hypothesis spells out "$n$ sufficiently large".',
     notes=r"""
-    The bracket bounds $\lVert x^{t,(l)} - x^\star \rVert$ by the triangle inequality, through $x^t$.
-    With $C_1 = 1/20$ and $C_3 = 0.3$, "sufficiently large" means $n$ above 8000.
+    The bracket bounds $\lVert x^{t,(l)} - x^\star \rVert$ by the triangle inequality, through
+    $x^t$. With $C_1 = 1/20$ and $C_3 = 0.3$, "sufficiently large" means $n$ above 8000.
     """,
 )
 
@@ -110,8 +110,8 @@ wf_row_norms = Claim(
     holds=whp(norm(A, (2, oo)) <= sqrt(6 * n)),
     sizes={n: (16, 128)},
     notes=r"""
-    The left side is $\max_l \lVert a_l \rVert$. Each $\lVert a_l \rVert^2$ is a $\chi^2$ variable with
-    mean $n$, and exceeds $6n$ with a probability that is exponentially small in $n$.
+    The left side is $\max_l \lVert a_l \rVert$. Each $\lVert a_l \rVert^2$ is a $\chi^2$ variable
+    with mean $n$, and exceeds $6n$ with a probability that is exponentially small in $n$.
     """,
 )
 
@@ -122,8 +122,8 @@ wf_chain_second = Claim(
     holds=sqrt(6 * n) * C_3 * sqrt(log(n) / n) + C_4 * sqrt(log(n)) <= C_2 * sqrt(log(n)),
     reading=r"The slide does not say how large $C_2$ must be. The hypothesis is what it takes.",
     notes=r"""
-    Split $x^{t+1} - x^\star$ at $x^{t+1,(l)}$. Cauchy–Schwarz is wasteful, but it is applied only to
-    the tiny gap; independence handles the rest. So $x^{t+1}$ is incoherent, Lemma 9.5 applies to
+    Split $x^{t+1} - x^\star$ at $x^{t+1,(l)}$. Cauchy–Schwarz is wasteful, but it is applied only
+    to the tiny gap; independence handles the rest. So $x^{t+1}$ is incoherent, Lemma 9.5 applies to
     it, and the induction goes on.
     """,
 )

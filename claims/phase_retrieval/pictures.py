@@ -63,8 +63,8 @@ def convergence(axes, rng, effort):
 
 
 @figure(
-    r"The share of runs with $\eta = 0.1$ that come within $10^{-5}$ of $\pm x^\star$ in 1000 steps. "
-    r"About $2n$ samples determine the signal; this method needs a few times as many."
+    r"The share of runs with $\eta = 0.1$ that come within $10^{-5}$ of $\pm x^\star$ in 1000 "
+    r"steps. About $2n$ samples determine the signal; this method needs a few times as many."
 )
 def success_rate(ax, rng, effort):
     oversampling = [2, 3, 4, 5, 6, 8, 10]

@@ -6,8 +6,10 @@ $O(n \log(1/\epsilon))$ iterations. Experiments do far better, and Theorem 9.2 c
 
 from sympy import log, sqrt
 
-from theorycheck import Claim, gtrsim, lesssim, named, norm, sampled, whp
+from theorycheck import Claim, gtrsim, lesssim, named, norm, whp
 from theorycheck.models.phase_retrieval.quantities import (
+    across,
+    along,
     dist,
     epsilon,
     eta,
@@ -35,18 +37,6 @@ wf_small_step_rate = Claim(
     """,
 )
 
-
-@sampled(r"a_1^\top x^\star")
-def along(rng):
-    return rng.standard_normal()
-
-
-@sampled(r"\chi^2_{n-1}", n)
-def across(rng, n):
-    """The squared length of the part of a_1 that is orthogonal to x*."""
-    return rng.chisquare(n - 1)
-
-
 length = named(r"\|a_1\|", sqrt(along**2 + across))
 leaning = named(r"a_1^\top x", along + length / 4)
 
@@ -61,9 +51,9 @@ wf_ill_conditioned = Claim(
     point gives $n/\log n$: the slide drops the logarithm.
     """,
     notes=r"""
-    Take $x = x^\star + a_1/(4\lVert a_1 \rVert)$, a quarter away from the solution. The left side is
-    the first sample's term in the curvature of $f$ at $x$ along $a_1$. A step that is safe on the
-    whole ball must be shorter than 2 over the curvature, which is where Theorem 9.1's step
+    Take $x = x^\star + a_1/(4\lVert a_1 \rVert)$, a quarter away from the solution. The left side
+    is the first sample's term in the curvature of $f$ at $x$ along $a_1$. A step that is safe on
+    the whole ball must be shorter than 2 over the curvature, which is where Theorem 9.1's step
     comes from.
 
     The term is about $3n/(160 \log n)$, so it stands out from the other samples only when $n$ is in
@@ -109,9 +99,9 @@ wf_iteration_count = Claim(
     holds=whp(lesssim(steps_needed, log(n) * log(1 / epsilon))),
     sizes={n: (16, 128), epsilon: (1e-10, 1e-2)},
     notes=r"""
-    Solve $(1 - \eta/2)^t \le \epsilon$ for $t$: about $(2/\eta) \log(1/\epsilon)$ steps. A step costs
-    two passes over $A$, so up to logarithms the problem is solved in the time that it takes to
-    read the data.
+    Solve $(1 - \eta/2)^t \le \epsilon$ for $t$: about $(2/\eta) \log(1/\epsilon)$ steps. A step
+    costs two passes over $A$, so up to logarithms the problem is solved in the time that it takes
+    to read the data.
     """,
 )
 
@@ -123,9 +113,9 @@ wf_step_ignores_scale = Claim(
     expect="contradicted",
     notes=r"""
     Here $z^t$ is Wirtinger flow for the signal $2x^\star$. The curvature grows as the square of the
-    signal's length, so it is now about 24 along $x^\star$, more than the $2/\eta = 20$ that the step
-    tolerates. The iterates bounce around the solution with an error near 12%; at length 3 they
-    diverge. The lecture's step sizes assume $\lVert x^\star \rVert = 1$. In general, divide them
-    by $\lVert x^0 \rVert^2$.
+    signal's length, so it is now about 24 along $x^\star$, more than the $2/\eta = 20$ that the
+    step tolerates. The iterates bounce around the solution with an error near 12%; at length 3 they
+    diverge. The lecture's step sizes assume $\lVert x^\star \rVert = 1$. In general, divide them by
+    $\lVert x^0 \rVert^2$.
     """,
 )

@@ -86,6 +86,20 @@ def flow_for_doubled_signal(A: Array, signal: Array, eta: float) -> Iterator[Arr
     yield from model.wirtinger_flow(A, y, eta, model.spectral_start(A, y, towards=signal))
 
 
+# One sampling vector by itself, in dimensions where A would not fit in memory
+
+
+@sampled(r"a_1^\top x^\star")
+def along(rng: Generator) -> float:
+    return rng.standard_normal()
+
+
+@sampled(r"\chi^2_{n-1}", n)
+def across(rng: Generator, n: int) -> float:
+    """The squared length of the part of a_1 that is orthogonal to x*."""
+    return rng.chisquare(n - 1)
+
+
 # Leave-one-out sequences
 
 
