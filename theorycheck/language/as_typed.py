@@ -224,6 +224,18 @@ def _explicit_matrix(plain: Callable[..., Any]) -> Callable[..., Any]:
     return operate
 
 
+def _numpy_only(plain: Callable[..., Any], word: str) -> Callable[..., Any]:
+    def operate(*args: Any, **options: Any) -> Any:
+        if _any_symbolic(args):
+            raise ClaimError(
+                f"NumPy's {plain.__name__} needs numbers, not symbols.",
+                f"In a statement, use theorycheck's {word}.",
+            )
+        return plain(*args, **options)
+
+    return operate
+
+
 def _kept(plain: Callable[..., Any]) -> Callable[..., Any]:
     def operate(value: Any, *args: Any, **options: Any) -> Any:
         return value if isinstance(value, Formula) else plain(_for_sympy(value), *args, **options)
@@ -249,6 +261,9 @@ _REPLACED: dict[Any, Callable[..., Any]] = {
         for module in (math, np)
         for name in _NUMERIC
     },
+    np.linalg.norm: _numpy_only(np.linalg.norm, "norm"),
+    np.dot: _numpy_only(np.dot, "inner, or A * x"),
+    np.linalg.eigvalsh: _numpy_only(np.linalg.eigvalsh, "lambda_min and lambda_max"),
     **{kind: _explicit_matrix(kind) for kind in (sympy.Matrix, sympy.ImmutableMatrix)},
     **{convert: _kept(convert) for convert in (sympy.S, sympy.sympify)},
     **{frame_reader: frame_reader for frame_reader in (sympy.var, sympy.Float)},

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import copy
-import inspect
 import sys
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -12,6 +11,7 @@ from typing import Any
 from theorycheck.evidence import Fault
 from theorycheck.language import build, shapes, sweep, validation
 from theorycheck.language.errors import ClaimError
+from theorycheck.language.escapes import prose
 from theorycheck.language.figures import Figure
 from theorycheck.language.lower import lower_all
 from theorycheck.language.origin import statement_at
@@ -127,7 +127,7 @@ def _words(role: str, value: object) -> str:
         raise ClaimError(
             f"{role} must be text, not {type(value).__name__}.", 'Write Claim("Title", holds=...).'
         )
-    return inspect.cleandoc(value)
+    return prose(value)
 
 
 def _statements(role: str, values: Any) -> tuple[Term, ...]:

@@ -18,7 +18,7 @@ _ADVICE = (
     (r"Claim.__init__\(\) got an unexpected", f"Claim takes a title and {_KEYWORDS}."),
     (r"Claim.__init__\(\)", 'Write Claim("Title", assume=[...], holds=statement).'),
     (
-        r"Maybe you meant '==' |cannot contain assignment|keyword argument",
+        r"Maybe you meant '==' |cannot contain assignment|follows keyword argument",
         "Write an equation as a == b.",
     ),
     (r"invalid decimal literal", "Write a product with a star, as in 2*x."),

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
+from theorycheck.language.escapes import restored
 from theorycheck.language.terms import Op, Term, free_symbols
 
 _GREEK_NAMES = (
@@ -27,6 +28,7 @@ _ESCAPES = str.maketrans({sign: "\\" + sign for sign in "#$%&"})
 
 def name_as_latex(name: str) -> str:
     """`x_star`, `x0` and `eta_max` as a mathematician writes them. LaTeX is left as it is."""
+    name = restored(name)
     if not name.isidentifier():
         return name if re.search(r"[\\^_{(]", name) else rf"\text{{{name.translate(_ESCAPES)}}}"
     head, *parts = [p for p in re.split(r"_|(?<=\D)(?=\d+$)", name) if p] or [r"\_"]

@@ -128,7 +128,10 @@ def _symbol(value: Any) -> Term:
     # Any other assumption narrows or widens the domain, and must not be dropped in silence.
     implied = sympy.Symbol("_", real=True, **{f: True for f in (integer and "integer", sign) if f})
     for fact, holds in value._assumptions_orig.items():
-        if holds is not None and getattr(implied, f"is_{fact}", None) != holds:
+        if holds is not None and (
+            getattr(implied, f"is_{fact}", None) != holds
+            or (fact == "complex" and not value.is_real)
+        ):
             raise ClaimError(
                 f"The symbol {value} is declared {fact}={holds}, which claims don't support.",
                 "Symbols are real, and may be integer, positive, nonnegative, negative, "
