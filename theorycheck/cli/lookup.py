@@ -50,7 +50,7 @@ def _say_claim(entry: Entry) -> None:
     say(f"{entry.id}, line {entry.line}", "dim")
     listings = entry.statement.listings if entry.statement else []
     parts = {
-        "Statement": entry.statement.text if entry.statement else "",
+        "Statement": prose_text(entry.statement.text) if entry.statement else "",
         "Source": prose_text(entry.source),
         "Our reading": prose_text(entry.reading),
         "Notes": prose_text(entry.notes),
@@ -69,4 +69,7 @@ def _say_claim(entry: Entry) -> None:
 
 def _say_fault(entry: Entry) -> None:
     if fault := entry.fault:
-        say(f"  {fault.file}:{fault.line}: {fault.cause} {fault.advice}", "red")
+        say(
+            f"  {fault.file}:{fault.line}: {prose_text(fault.cause)} {prose_text(fault.advice)}",
+            "red",
+        )

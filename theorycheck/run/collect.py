@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 
-from theorycheck.evidence import Fault
 from theorycheck.results import Section
 from theorycheck.run import steps
 from theorycheck.run.dispatch import Dispatcher, Task
@@ -38,12 +37,11 @@ def load(pool: Pool, files: Iterable[Source]) -> dict[Source, list[Entry]]:
         if isinstance(outcome, Done):
             loaded[source] = outcome.value
         else:
-            fault = Fault(source.file, 1, outcome.cause, outcome.advice)
-            loaded[source] = [failed_file(source.file, fault)]
+            loaded[source] = [failed_file(source.file, outcome.fault(source.file, 1))]
 
     dispatcher = Dispatcher(pool)
     for source in loaded:
-        dispatcher.add(Task(Step(partial(steps.load, source)), partial(finish, source)))
+        dispatcher.add([Task(Step(partial(steps.load, source)), partial(finish, source))])
     while dispatcher.advance():
         pass
     return loaded

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from theorycheck.evidence import Fault
 from theorycheck.language.claim import BrokenClaim, Claim
 from theorycheck.language.faults import fault_from
+from theorycheck.language.terms import Op
 from theorycheck.language.typeset import typeset
 from theorycheck.run.entries import Entry
 from theorycheck.run.sources import relative
@@ -32,6 +33,7 @@ def entry_of(claim: Claim | BrokenClaim, base: Path) -> Entry:
         statement = typeset(claim)
     except Exception as error:
         return replace(entry, fault=fault_of(error, claim.file, claim.line, base))
+    quantities = [term.data for term in claim.statement.subterms if term.op is Op.QUANTITY]
     return replace(
         entry,
         statement=statement,
@@ -41,6 +43,7 @@ def entry_of(claim: Claim | BrokenClaim, base: Path) -> Entry:
         using=[_id(lemma, base) for lemma in claim.using if lemma.collected],
         corrected_by=_id(claim.corrected_by, base) if claim.corrected_by else None,
         is_random=claim.statement.is_random,
+        samplers=sorted({each.name for each in quantities if each.is_sampled}),
         captions=[figure.caption for figure in claim.figures],
     )
 

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 from theorycheck.evidence import Fault, Record
 from theorycheck.results import Audit, Drawing, Result, Typeset
-from theorycheck.run.messages import Lost
 from theorycheck.run.settings import Settings
 from theorycheck.run.sources import Source
 from theorycheck.verdicts import Refuted, Verdict, VerdictName
@@ -31,14 +30,12 @@ class Entry(Record, frozen=True, kw_only=True):
     origin: Source | None = None
     fault: Fault | None = None
     is_random: bool = False
+    samplers: list[str] = []  # the names of the functions that it draws from
     captions: list[str] = []  # of the author's figures
 
     @property
     def is_claim(self) -> bool:
         return self.id != self.file
-
-    def fault_of(self, lost: Lost) -> Fault:
-        return Fault(self.file, self.line, lost.cause, lost.advice)
 
 
 _CARRIED_OVER = [name for name in Entry.__struct_fields__ if name in Result.__struct_fields__]

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeAlias
 
+from theorycheck.evidence import Fault
+
 
 @dataclass
 class Workplace:
@@ -41,6 +43,9 @@ class Lost:
     cause: str
     advice: str
     seconds: float = 0.0
+
+    def fault(self, file: str, line: int) -> Fault:
+        return Fault(file, line, self.cause, self.advice)
 
 
 Outcome: TypeAlias = Done | Lost

@@ -1,0 +1,68 @@
+"""Steps for a guarded worker. This file imports nothing slow, so a worker starts at once."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+
+
+def own_id(place):
+    return os.getpid()
+
+
+def sleep(place):
+    time.sleep(10**6)
+
+
+def spin(place):
+    while True:
+        pass
+
+
+def compute_in_c(place):
+    return 7 ** (10**9)
+
+
+def hoard(place):
+    kept = []
+    for _ in range(100):
+        kept.append(b"x" * 10**7)
+        time.sleep(0.01)
+    sleep(place)
+
+
+def keep(place):
+    place.loaded["ballast"] = b"x" * 120_000_000
+    return os.getpid()
+
+
+def leave(place):
+    os._exit(3)
+
+
+def die(place):
+    os.kill(os.getpid(), signal.SIGKILL)
+
+
+def plod(place):
+    for _ in range(12):
+        time.sleep(0.25)
+        place.report_progress()
+    return "finished"
+
+
+def chatter(place):
+    print("noise")
+    os.write(1, b"more noise")
+    return sys.stdin.read()
+
+
+def wander(place):
+    folder = os.getcwd()
+    os.chdir("..")
+    return folder
+
+
+def start_child(place):
+    return subprocess.Popen([sys.executable, "-c", "import time; time.sleep(600)"]).pid

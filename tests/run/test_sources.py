@@ -1,0 +1,85 @@
+import pytest
+
+from tests.run.support import TRUE, write
+from theorycheck.run.errors import UsageError
+from theorycheck.run.sources import find
+
+
+def files(*arguments):
+    return [source.file for source in find(arguments).files]
+
+
+def test_without_a_path_the_users_claims_come_before_the_shipped_ones():
+    assert find([]).shipped
+    assert "claims/least_squares/puzzle.py" in files()
+    write("claims/mine.py")
+    assert not find([]).shipped
+    assert files() == ["claims/mine.py"]
+
+
+def test_files_are_read_by_name_with_numbers_by_value():
+    for name in ("week10/a", "week2/b", "Week3", "week2/a"):
+        write(f"claims/{name}.py")
+    assert files() == [f"claims/{name}.py" for name in ("week2/a", "week2/b", "Week3", "week10/a")]
+
+
+@pytest.mark.parametrize(
+    "opening", ['contents = ["zeta", "part", "beta.py"]', "from . import zeta, part\nimport beta"]
+)
+def test_a_folder_sets_its_own_order(opening):
+    for name in ("alpha", "beta", "part/inner", "zeta"):
+        write(f"claims/{name}.py")
+    write("claims/part/__init__.py", header="")
+    write("claims/__init__.py", opening, header="")
+    found = [file for file in files() if "__init__" not in file]
+    assert found == [f"claims/{name}.py" for name in ("zeta", "part/inner", "beta", "alpha")]
+
+
+def test_contents_that_name_a_missing_file_are_a_fault():
+    write("claims/__init__.py", '"""Course"""\ncontents = ["rats"]', header="")
+    (fault,) = find([]).faults
+    assert (fault.file, fault.line) == ("claims/__init__.py", 2)
+    assert "'rats'" in fault.cause
+
+
+def test_tests_environments_and_unrelated_scripts_are_left_alone(folder):
+    for name in ("a", "test_a", "conftest", ".hidden/b", "env/lib/c", "._a"):
+        write(f"course/{name}.py")
+    write("course/env/pyvenv.cfg", header="")
+    write("course/deploy.py", "print('theorycheck')", header="")
+    write("course/b.py", "from .a import *", header="")
+    write("course/unparsable.py", "def (", header="")
+    (folder / "course/loop").symlink_to(folder / "course")
+    assert files("course") == ["course/a.py", "course/b.py", "course/unparsable.py"]
+
+
+def test_a_file_that_is_named_twice_is_read_once():
+    write("claims/a.py")
+    assert files("claims", "claims/a.py", "./claims/../claims") == ["claims/a.py"]
+    assert list(find(["claims/a.py::x", "claims/a.py::y"]).files.values()) == [["x", "y"]]
+    assert list(find(["claims", "claims/a.py::x"]).files.values()) == [[]]
+
+
+def test_the_package_of_a_lone_file_reaches_as_far_as_its_imports():
+    write("course/week/one/a.py", "from .helper import *")
+    write("course/week/one/helper.py", "def f():\n    from ...common import y")
+    write("course/week/one/b.py")
+    roots = [source.root for source in find(["course/week/one/a.py", "course/week/one/b.py"]).files]
+    assert roots == ["course", "course/week/one"]
+
+
+def test_files_outside_the_working_folder_get_short_distinct_ids(folder, monkeypatch):
+    first, second = write(folder / "x/rates.py", TRUE), write(folder / "y/rates.py", TRUE)
+    (folder / "elsewhere").mkdir()
+    monkeypatch.chdir("elsewhere")
+    assert files(str(first)) == ["rates.py"]
+    assert files(str(first.parent)) == ["x/rates.py"]
+    assert files(str(first), str(second)) == ["x/rates.py", "y/rates.py"]
+
+
+@pytest.mark.parametrize("argument", ["missing", "", "notes.txt", "claims::square", "x" * 5000])
+def test_a_bad_path_is_a_wrong_call(argument):
+    write("notes.txt")
+    write("claims/a.py", TRUE)
+    with pytest.raises(UsageError):
+        find([argument])
