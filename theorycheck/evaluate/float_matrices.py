@@ -55,8 +55,12 @@ def inverse(matrix: Value) -> Value:
     return _guarded(np.linalg.inv, matrix, np.abs(np.linalg.slogdet(matrix).sign) == 1)
 
 
-def pseudo_inverse(matrix: Value) -> Value:
-    return _guarded(lambda good: np.linalg.pinv(good, rtol=RANK_TOLERANCE), matrix)
+def least_norm_solution(matrix: Value, right: Value) -> Value:
+    """Factor by factor: a formed pseudo-inverse leaves a large residual if ill-conditioned."""
+    good = np.isfinite(matrix).all(axis=MATRIX_AXES, keepdims=True)
+    left, values, back = np.linalg.svd(np.where(good, matrix, 0), full_matrices=False)
+    weights = np.where(values > RANK_TOLERANCE * values[..., :1], 1 / values, 0)
+    return np.where(good, back.mT @ (weights[..., None] * (left.mT @ right)), np.nan)
 
 
 def power(matrix: Value, exponent: Value) -> Value:

@@ -90,7 +90,7 @@ class Floats(Evaluator):
         return float_matrices.singular_values(self._factored(matrix))
 
     def least_norm_solution(self, matrix: Value, right: Value) -> Value:
-        return float_matrices.pseudo_inverse(self._factored(matrix)) @ right
+        return float_matrices.least_norm_solution(self._factored(matrix), right)
 
     def _factored(self, matrix: Value) -> Value:
         self.meter.charge(20 + matrix.size * (1 + min(matrix.shape[-2:]) / 20) / 6)
@@ -98,6 +98,9 @@ class Floats(Evaluator):
 
     def _constant(self, term: Term) -> Value:
         return np.float64(_CONSTANTS[term.data])
+
+    def _data(self, term: Term) -> Value:
+        return term.data.array
 
     def _matrix(self, term: Term) -> Value:
         entries = np.stack(np.broadcast_arrays(*self._operands(term)), axis=-1)

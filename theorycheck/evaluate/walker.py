@@ -192,7 +192,7 @@ class Evaluator(ABC):
         return matrix
 
     def _data(self, term: Term) -> Value:
-        return self.convert(term.data.array)
+        return self.convert(term.data.exact)
 
     def _named(self, term: Term) -> Value:
         return self.at(term.args[0])

@@ -1,0 +1,210 @@
+"""What an attack has learnt so far, and the checks by which it learns it."""
+
+from __future__ import annotations
+
+from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from theorycheck.evaluate import Meter, Undecided
+from theorycheck.language.terms import Term
+from theorycheck.refute import magnify
+from theorycheck.refute.budget import CONFIRMATION, Budget
+from theorycheck.refute.confirm import Checked, Foreign, Status, can_tie, check
+from theorycheck.refute.coverage import Coverage, condition_numbers
+from theorycheck.refute.points import point_text
+from theorycheck.refute.problem import Problem, has_quantifier
+from theorycheck.refute.screen import Reading, Screen
+from theorycheck.refute.space import Exact, Rows, Space, exact, rough_cost
+
+# A margin is trusted as a measure of closeness only if rounding blurs it by less than this.
+_CLEAR = 1e-7
+_TINY_POINT = 3
+
+
+class Broken(Exception):
+    """A confirmed counterexample ends the search, from however deep inside it."""
+
+    def __init__(self, found: Checked) -> None:
+        self.found = found
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """A point that float64 saw meet the hypotheses. Lower `rank` is better."""
+
+    rank: tuple[float, ...]
+    screen: Screen
+    row: Rows
+
+
+class Findings:
+    def __init__(
+        self, problem: Problem, budget: Budget, rng: np.random.Generator, foreign: Foreign
+    ) -> None:
+        self.problem, self.budget, self.rng, self.foreign = problem, budget, rng, foreign
+        self.meter = Meter()
+        self.coverage = Coverage()
+        self.example: Checked | None = None
+        self.undefined: Checked | None = None
+        self.doubt: tuple[Checked, str] | None = None
+        self.closest: list[Sighting] = []
+        self.typical: Sighting | None = None
+        self.evaluated = False  # whether the conclusion had a value anywhere
+        self.met: Counter[Term] = Counter()  # how often float64 saw each hypothesis hold
+        self.refused: Counter[Term] = Counter()  # and how often the rigorous check did not
+        self.quantified = any(map(has_quantifier, (*problem.hypotheses, problem.conclusion)))
+        self.polished: set[tuple[float, ...]] = set()
+        self._seen: set[Any] = set()
+
+    def rigorous(
+        self, space: Space, point: Exact, *, suspected: bool = False, conclude: bool = True
+    ) -> Checked:
+        """Check a point, with more work and precision if it is already `suspected` to fail."""
+        meter = Meter(CONFIRMATION if suspected else max(1e5, self.budget.work / 10))
+        bits = 16384 if suspected else 1024
+        checked = check(space, point, meter, self.foreign, max_bits=bits, conclude=conclude)
+        self.meter.spent += min(meter.spent, meter.limit) + 150
+        return checked
+
+    def settle(self, space: Space, point: Exact, *, suspected: bool = False) -> Checked | None:
+        """Check a point and act on the result. None if it has been checked before."""
+        key = space.construction, tuple(space.sizes.values()), point, suspected
+        if key in self._seen:
+            return None
+        self._seen.add(key)
+        checked = self.rigorous(space, point, suspected=suspected)
+        status = checked.status
+        if checked.unmet is not None:
+            self.refused[checked.unmet] += 1
+        if status in (Status.HOLDS, Status.TIED, Status.FAILS):
+            self.coverage.counts["rigorous"] += 1
+            self.evaluated = True
+        if has_quantifier(self.problem.conclusion) and status in (Status.MET, Status.FAILS):
+            self.suspect(checked, "The search could not show that what is claimed to exist does")
+        elif status is Status.FAILS:
+            if point_text(checked) is not None:
+                raise Broken(checked)
+            self.suspect(checked, "The claim fails at a point that has no exact written form")
+        elif status is Status.UNDEFINED and not self.undefined and point_text(checked) is not None:
+            self.undefined = checked
+        elif status is Status.TIED and can_tie(self.problem.conclusion) and _is_tiny(point):
+            self.suspect(checked, "Two sides that must differ agree to 300 digits")
+        if not self.example and checked.meets_hypotheses and point_text(checked) is not None:
+            self.example = checked
+        return checked
+
+    def suspect(self, checked: Checked, reason: str) -> None:
+        self.doubt = self.doubt or (checked, reason)
+
+    def pursue(self, screen: Screen, point: Exact) -> None:
+        """Settle a point at which a floating-point arithmetic saw the goal fail."""
+        checked = self.settle(screen.space, point, suspected=True)
+        undecided = checked is not None and checked.status in (Status.MET, Status.UNKNOWN)
+        if checked is not None and undecided and not self.doubt and not self.quantified:
+            margin = self._precise(screen, point)
+            if margin is not None and margin < -1e-12:
+                self.suspect(checked, "The claim fails in mpmath, which is not rigorous")
+
+    def glance(self, screen: Screen, reading: Reading) -> None:
+        """Follow up the clear failures of a batch, and note its closest point."""
+        for index in _simplest(reading, reading.failing, 2):
+            self.pursue(screen, exact(reading.rows[index]))
+        if not self.undefined:
+            lost = reading.feasible & np.isnan(reading.conclusion.guide)
+            if self.coverage.counts["lost"] < 6 * self.budget.close_calls:
+                for index in _simplest(reading, lost, 2):
+                    self.coverage.counts["lost"] += 1
+                    self.settle(screen.space, exact(reading.rows[index]))
+        clear = reading.feasible & (reading.blur < _CLEAR) & ~reading.failing
+        if screen.aims_at_conclusion and clear.any():
+            self.evaluated = True
+            margins = np.where(clear, reading.conclusion.high - reading.blur / 2, np.inf).round(11)
+            (index,) = _simplest(reading, margins == margins.min(), 1)
+            rank = margins[index], screen.space.width, float(rough_cost(reading.rows[index]))
+            self.closest.append(Sighting(rank, screen, reading.rows[index]))
+            self.closest = sorted(self.closest, key=lambda sighting: sighting.rank)[:12]
+
+    def examine(self, screen: Screen, reading: Reading) -> None:
+        """All of `glance`, and a closer look at what float64 could not tell."""
+        space, count = screen.space, self.budget.close_calls
+        for hypothesis, margins in zip(screen.hypotheses, reading.hypotheses, strict=True):
+            self.met[hypothesis] += int((margins.high >= 0).sum())
+        self.glance(screen, reading)
+        conditions = condition_numbers(self.problem, reading)
+        valued = reading.feasible & np.isfinite(reading.conclusion.low)
+        self.coverage.floats.add(self.problem, reading.floats, valued, conditions)
+        for index in _simplest(reading, reading.unsure, 2 * count):
+            self.settle(space, exact(reading.rows[index]))
+        if not self.example:
+            for mask in (reading.feasible, ~reading.feasible):
+                for index in _simplest(reading, mask, 0 if self.example else count):
+                    self.settle(space, exact(reading.rows[index]))
+        if not self.quantified and screen.aims_at_conclusion:
+            self._magnify(screen, reading, conditions)
+
+    def _magnify(self, screen: Screen, reading: Reading, conditions: np.ndarray) -> None:
+        """mpmath on close calls, and on the worst-conditioned and a rank-deficient point."""
+        order = self.rng.permutation(len(reading.rows))
+        unsure = order[reading.unsure[order]]
+        chosen = list(unsure[: self.budget.close_calls])
+        usable = reading.feasible & np.isfinite(reading.conclusion.low)
+        finite = np.where(usable & np.isfinite(conditions), conditions, 0)
+        if finite.max() > self.coverage.precise.condition or not self.coverage.precise.points:
+            chosen += [finite.argmax()] * bool(usable.any())
+        elif self.problem.iterates:
+            chosen += list(order[usable[order]][:1])
+        chosen += list(order[(usable & np.isinf(conditions))[order]][:1])
+        done = np.zeros(len(order), dtype=bool)
+        for index in dict.fromkeys(chosen):
+            point = exact(reading.rows[index])
+            if (margin := self._precise(screen, point)) is not None:
+                done[index] = self.evaluated = True
+                if margin < -magnify.NOISE:
+                    self.pursue(screen, point)
+        self.coverage.precise.add(self.problem, reading.floats, done, conditions)
+        self.coverage.counts["unsettled"] += int((reading.unsure & ~done).sum())
+
+    def _precise(self, screen: Screen, point: Exact) -> Any:
+        meter = Meter(max(1e5, self.budget.work / 6))
+        margin = magnify.precise_margin(screen, point, meter)
+        self.meter.spent += min(meter.spent, meter.limit) + 150
+        return margin
+
+    def polish(self, sighting: Sighting) -> None:
+        """Look behind a margin that float64 took down to rounding error."""
+        screen, meter = sighting.screen, Meter(max(5e4, self.budget.work / 8))
+        with suppress(Undecided):
+            polished = magnify.polish(screen, exact(sighting.row), meter)
+            self.meter.spent += meter.spent * 2
+            if polished is None:
+                return
+            self.coverage.counts["polish"] += 1
+            if polished.margin < -magnify.NOISE:
+                self.pursue(screen, polished.point)
+            elif polished.touches and screen.goal.is_strict:
+                rational = tuple(value.limit_denominator(10**15) for value in polished.point)
+                checked = self.settle(screen.space, rational)
+                if checked is not None and checked.meets_hypotheses and screen.aims_at_conclusion:
+                    self.suspect(checked, "Two sides that must differ agree to 100 digits")
+
+
+def _simplest(reading: Reading, mask: np.ndarray, count: int) -> list[int]:
+    """The indices of the simplest different rows under the mask."""
+    indices = np.flatnonzero(mask)
+    if not (count and len(indices)):
+        return []
+    found: dict[bytes, int] = {}
+    for index in indices[np.argsort(rough_cost(reading.rows[indices]), kind="stable")]:
+        found.setdefault(reading.rows[index].tobytes(), int(index))
+        if len(found) == count:
+            break
+    return list(found.values())
+
+
+def _is_tiny(point: Exact) -> bool:
+    """At larger values, sides such as tanh(t x) and 1 differ by less than any precision shows."""
+    return all(max(abs(value.numerator), value.denominator) <= _TINY_POINT for value in point)

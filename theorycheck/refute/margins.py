@@ -1,0 +1,121 @@
+"""By how much a statement holds, as a number that is negative where it fails."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from theorycheck.language import build
+from theorycheck.language.build import add, apply, mul, neg, norm, sub, transpose
+from theorycheck.language.terms import ONE, ZERO, Op, Term
+from theorycheck.refute.problem import has_quantifier
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Holds where `gap` is at least 0, or above 0 if strict. `gap / scale` is of order 1 at most."""
+
+    atom: Term
+    gap: Term
+    scale: Term
+    strict: bool = False
+    flat: bool = False  # an equation: where it holds, the gap is 0 and points nowhere
+
+
+@dataclass(frozen=True)
+class Junction:
+    """All of the parts hold, or one of them does. With no parts, arithmetic can't tell."""
+
+    every: bool
+    parts: tuple[Comparison | Junction, ...]
+    excuses: int = 0  # how many of the first parts are failed premises
+
+    @property
+    def is_strict(self) -> bool:
+        return any(comparison.strict for comparison in self.comparisons)
+
+    @cached_property
+    def comparisons(self) -> tuple[Comparison, ...]:
+        return tuple(
+            comparison
+            for part in self.parts
+            for comparison in (part.comparisons if isinstance(part, Junction) else (part,))
+        )
+
+
+def margin_of(statement: Term, holds: bool = True) -> Junction:
+    """The comparisons that make up the statement, or its negation."""
+    op, args = statement.op, statement.args
+    if op is Op.NOT:
+        return margin_of(args[0], not holds)
+    if op in (Op.AND, Op.OR):
+        return Junction((op is Op.AND) == holds, tuple(margin_of(arg, holds) for arg in args))
+    if op is Op.IMPLIES:
+        parts = margin_of(args[0], not holds), margin_of(args[1], holds)
+        return Junction(not holds, parts, excuses=int(holds))
+    if has_quantifier(statement):
+        return Junction(True, ())
+    found = _comparisons(statement)
+    if not holds:
+        found = [Comparison(statement, neg(c.gap), c.scale, not c.strict) for c in found]
+    return Junction(holds, tuple(found))
+
+
+def _comparisons(atom: Term) -> list[Comparison]:
+    def equation(left: Term, right: Term) -> Comparison:
+        return Comparison(atom, neg(norm(sub(left, right))), _scale(left, right), flat=True)
+
+    if atom.op is Op.TRUE:
+        return [Comparison(atom, ONE, ONE)]
+    if atom.op in (Op.LE, Op.LT):
+        small, large = atom.args
+        return [Comparison(atom, sub(large, small), _scale(small, large), atom.op is Op.LT)]
+    if atom.op is Op.EQ:
+        return [equation(*atom.args)]
+    if atom.op is Op.NE:
+        return [Comparison(atom, norm(sub(*atom.args)), _scale(*atom.args), strict=True)]
+    (matrix,), name = atom.args, atom.data
+    identity = build.identity(matrix.rows)
+    if name == "orthogonal":
+        return [equation(mul(transpose(matrix), matrix), identity)]
+    if name == "diagonal":
+        return [equation(matrix, build.hadamard(matrix, identity))]
+    if name == "invertible":
+        least = build.singular_value(matrix, matrix.rows)
+        return [Comparison(atom, least, _magnitude(matrix), strict=True)]
+    symmetric = Comparison(
+        atom, equation(matrix, transpose(matrix)).gap, _magnitude(matrix), flat=True
+    )
+    if name == "symmetric":
+        return [symmetric]
+    least = least_eigenvalue(matrix)
+    return [Comparison(atom, least, _magnitude(matrix), name != "psd"), symmetric]
+
+
+def least_eigenvalue(matrix: Term) -> Term:
+    """That of the symmetric part, which is defined for every square matrix."""
+    return build.eigenvalue(build.div(add(matrix, transpose(matrix)), build.number(2)), "min")
+
+
+def _scale(left: Term, right: Term) -> Term:
+    if any(side is ZERO or side.op is Op.ZEROS for side in (left, right)):
+        return add(_magnitude(left), _magnitude(right))
+    return add(norm(left), norm(right))
+
+
+def _magnitude(term: Term, depth: int = 4) -> Term:
+    """The size that the term would have if nothing in it cancelled."""
+    op, args = term.op, term.args
+    if depth and op in (Op.ADD, Op.MUL, Op.SCALE, Op.MATMUL, Op.INNER, Op.HADAMARD):
+        return (add if op is Op.ADD else mul)(*(_magnitude(arg, depth - 1) for arg in args))
+    if op in (Op.NEG, Op.TRANSPOSE, Op.TRACE, Op.SCALAR, Op.EIGENVALUE, Op.NORM, Op.ENTRY):
+        return _magnitude(args[0], depth)
+    if op is Op.DIV:
+        return build.div(_magnitude(args[0], depth), apply("abs", args[1]))
+    if op is Op.DET:
+        return build.power(_magnitude(args[0], depth), args[0].rows)
+    if op is Op.POW and args[1].op is Op.NUMBER and args[1].data > 0:
+        return build.power(_magnitude(args[0], depth), args[1])
+    if (op is Op.SYMBOL and term.is_scalar) or op is Op.APPLY:
+        return add(norm(term), ONE) if depth == 4 else norm(term)
+    return norm(term)

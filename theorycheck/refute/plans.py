@@ -1,0 +1,72 @@
+"""Which constructions are tried, and what each one aims at."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from theorycheck.language import build
+from theorycheck.language.terms import Op, Term, walk
+from theorycheck.refute.construction import Construction, construct
+from theorycheck.refute.problem import Problem, atoms, negated, plain_conditions
+from theorycheck.refute.recipe import Workshop
+
+_MAX_PROBES = 12
+
+
+@dataclass(frozen=True)
+class Plan:
+    construction: Construction
+    goal: Term  # the conclusion, or a condition without which it is undefined
+
+
+def general_plans(problem: Problem, rng: np.random.Generator, count: int) -> list[Plan]:
+    """Up to `count` different ways to meet the hypotheses, the most promising first."""
+    found: dict[object, Plan] = {}
+    defined = plain_conditions(problem.conclusion)
+    for attempt in range(count + 1):
+        workshop = Workshop(rng)
+        workshop.spectral = attempt % 2 == 1
+        workshop.commuting = attempt % 4 == 3 or (workshop.spectral and _commutes(problem))
+        # A claim is attacked where its premises hold and it is defined, and also elsewhere.
+        hints = [] if attempt == 2 else _premises(problem.conclusion)
+        hints += [c for c in defined if attempt != 2 and (c.op is Op.PROPERTY or attempt % 2)]
+        construction = construct(problem, workshop, hints, caprice=0.2 if attempt < 2 else 1.5)
+        found.setdefault(construction.outline, Plan(construction, problem.conclusion))
+        if len(found) == count or not (problem.hypotheses or hints or (attempt == 0 and defined)):
+            break
+    return list(found.values())
+
+
+def probes(problem: Problem, rng: np.random.Generator) -> Iterator[Plan]:
+    """Plans for the thin sets that random points miss: ties, boundaries, undefined points."""
+    conclusion, premises = problem.conclusion, _premises(problem.conclusion)
+    aims = [(negated(each), each) for each in plain_conditions(conclusion)[:_MAX_PROBES]]
+    for atom in atoms(conclusion)[:_MAX_PROBES]:
+        if atom.op in (Op.LE, Op.LT):
+            aims.append((negated(atom), conclusion))
+    switches = [t for t in walk(conclusion) if t.op in (Op.LE, Op.LT, Op.EQ, Op.NE)]
+    inner = [t for t in switches if t not in atoms(conclusion) or t.op in (Op.LT, Op.NE)]
+    edges = [h for h in (*problem.hypotheses, *premises) if h.op is Op.LE]
+    for relation in (*inner[:_MAX_PROBES], *edges[:_MAX_PROBES]):
+        if relation.free <= set(problem.variables):
+            aims.append((build.eq(*relation.args), conclusion))
+    if len(edges) > 1:
+        aims.append((build.all_of(*(build.eq(*edge.args) for edge in edges)), conclusion))
+    for hint, goal in aims:
+        yield Plan(construct(problem, Workshop(rng), [hint, *premises]), goal)
+
+
+def _premises(conclusion: Term) -> list[Term]:
+    if conclusion.op is Op.IMPLIES:
+        return [*build.conjuncts(conclusion.args[0]), *_premises(conclusion.args[1])]
+    return []
+
+
+def _commutes(problem: Problem) -> bool:
+    return any(
+        h.op is Op.EQ and h.args[0].op is Op.MATMUL and h.args[0].args == h.args[1].args[::-1]
+        for h in problem.hypotheses
+    )

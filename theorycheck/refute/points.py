@@ -1,0 +1,130 @@
+"""Exact values as text that SymPy reads, and as text that people read."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from flint import arb, fmpq
+
+from theorycheck.evaluate import Meter, Rigorous, Undecided, Undefined
+from theorycheck.evaluate.algebraic import Algebraic, ball
+from theorycheck.evidence import Point
+from theorycheck.language import build
+from theorycheck.language.terms import Op, Term
+from theorycheck.refute.confirm import Checked
+
+# Rationals stay exact to 16 times this many bits, which Python still turns into text.
+_BITS = 512
+_LONGEST_SHOWN = 32  # bits
+_WRITABLE = (Op.ADD, Op.NEG, Op.MUL, Op.DIV, Op.POW, Op.APPLY, Op.MAX, Op.MIN, Op.CONSTANT)
+
+
+class _Unwritable(Exception):
+    """A value is known only as a ball."""
+
+
+def point_text(checked: Checked) -> Point | None:
+    """The value of each symbol, or None if one has no exact written form."""
+    space = checked.space
+    definitions = {each.symbol: each.value for each in space.construction.definitions}
+    evaluator = checked.evaluator
+
+    def text(value: Any, term: Term) -> str:
+        assert evaluator is not None
+        if isinstance(value, fmpq) and value.height_bits() <= 16 * _BITS:
+            return str(value)
+        if isinstance(value, Algebraic):
+            return str(_root(value))
+        return str(_expression(term, evaluator, definitions))
+
+    try:
+        variables = space.problem.variables
+        if evaluator is None or not all(is_rational(evaluator.value(v)) for v in variables):
+            evaluator = Rigorous(space.values(checked.point), bits=_BITS, meter=Meter(2e6))
+            space.construction.complete(evaluator)
+        with evaluator.context():
+            return {
+                v.data.name: [[text(entry, v) for entry in row] for row in evaluator.at(v)]
+                if v.is_matrix
+                else text(evaluator.at(v), v)
+                for v in variables
+            }
+    except (_Unwritable, Undecided, Undefined):
+        return None
+
+
+def entries(value: Any) -> list[Any]:
+    return list(value.flat) if isinstance(value, np.ndarray) else [value]
+
+
+def is_rational(value: Any) -> bool:
+    return all(isinstance(entry, fmpq) for entry in entries(value))
+
+
+def _root(number: Algebraic) -> Any:
+    import sympy
+
+    polynomial = number.polynomial.numer()
+    real = [root.real for root, _ in polynomial.complex_roots() if root.imag == 0]
+    real.sort(key=lambda root: root.mid())
+    matches = [index for index, root in enumerate(real) if root.overlaps(number.ball)]
+    if len(matches) != 1:
+        raise _Unwritable
+    coefficients = [int(each) for each in reversed(polynomial.coeffs())]
+    short = polynomial.height_bits() < 40  # SymPy factors what it puts under a root
+    return sympy.rootof(sympy.Poly(coefficients, sympy.Symbol("x")), matches[0], radicals=short)
+
+
+def _expression(term: Term, evaluator: Rigorous, definitions: dict[Term, Term]) -> Any:
+    """A scalar's defining formula, at the exact values of its parts."""
+    import sympy
+
+    from theorycheck.language.to_sympy import to_sympy
+
+    value = evaluator.at(term)
+    if isinstance(value, Algebraic):
+        return _root(value)
+    if isinstance(value, fmpq) and value.height_bits() <= 16 * _BITS:
+        return sympy.Rational(int(value.p), int(value.q))
+    if term.is_scalar and (term in definitions or term.op is Op.GUARD):
+        return _expression(definitions.get(term) or term.args[0], evaluator, definitions)
+    # A long rational, as from a high power, would be worked out by SymPy to its last digit.
+    is_long = term.op is Op.POW and not abs(ball(evaluator.at(term.args[1]))) < 100
+    if not term.is_scalar or term.op not in _WRITABLE or is_long:
+        raise _Unwritable
+    holes = [build.symbol(f"hole{position}") for position in range(len(term.args))]
+    parts = (_expression(arg, evaluator, definitions) for arg in term.args)
+    return to_sympy(term.with_args(*holes)).xreplace(
+        dict(zip(map(to_sympy, holes), parts, strict=True))
+    )
+
+
+def side_texts(values: list[Any]) -> list[str]:
+    """Exact where that is short, and otherwise with enough digits to tell the sides apart."""
+    digits = 6
+    if len(values) == 2 and np.shape(values[0]) == np.shape(values[1]):
+        pairs = [(ball(a), ball(b)) for a, b in zip(*map(entries, values), strict=True)]
+        closeness = [(abs(a) + abs(b)) / abs(a - b) for a, b in pairs if a != b]
+        needed = min((float(each.mid().log()) / np.log(10) for each in closeness), default=0)
+        digits = int(np.clip(np.nan_to_num(needed) + 3, digits, 300))
+
+    def is_short(value: Any) -> bool:
+        return isinstance(value, fmpq) and value.height_bits() <= _LONGEST_SHOWN
+
+    all_short = all(is_short(entry) for value in values for entry in entries(value))
+
+    def scalar(value: Any) -> str:
+        is_kept = is_short(value) and (all_short or value.q == 1)
+        return str(value) if is_kept else decimal(ball(value), digits)
+
+    return [
+        f"[{', '.join('[' + ', '.join(map(scalar, row)) + ']' for row in value)}]"
+        if isinstance(value, np.ndarray)
+        else scalar(value)
+        for value in values
+    ]
+
+
+def decimal(value: arb, digits: int = 6) -> str:
+    return "0" if value.contains(0) else str(value.mid().str(digits, radius=False))

@@ -1,0 +1,192 @@
+"""A statement in the form that the search wants: flat hypotheses and few quantifiers."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property
+
+from theorycheck.evaluate.structure import symmetric_if
+from theorycheck.language import build, evident
+from theorycheck.language.definedness import conditions
+from theorycheck.language.statement import Statement
+from theorycheck.language.terms import ONE, ZERO, Op, Term, substitute, unnamed, walk
+
+QUANTIFIERS = (Op.EXISTS, Op.FOR_ALL)
+CONNECTIVES = (Op.AND, Op.OR, Op.NOT, Op.IMPLIES)
+_RANGES = (Op.SUM, Op.PRODUCT, Op.MAX_OVER, Op.MIN_OVER)
+
+
+@dataclass(frozen=True)
+class Problem:
+    """A point breaks the statement exactly when it meets `hypotheses` and fails `conclusion`."""
+
+    shown: Statement  # with the author's names, and one hypothesis for each of `hypotheses`
+    hypotheses: tuple[Term, ...]
+    conclusion: Term
+
+    @staticmethod
+    def of(statement: Statement) -> Problem:
+        names = {variable.data.name for variable in statement.variables}
+        hypotheses = (_opened(each, Op.EXISTS, names) for each in statement.hypotheses)
+        flat = tuple(part for each in hypotheses for part in build.conjuncts(each))
+        shown = Statement(flat, _opened(statement.conclusion, Op.FOR_ALL, names))
+        return Problem(shown, tuple(map(unnamed, flat)), unnamed(shown.conclusion))
+
+    @property
+    def variables(self) -> tuple[Term, ...]:
+        return self.shown.variables
+
+    @property
+    def dimensions(self) -> tuple[Term, ...]:
+        return self.shown.dimensions
+
+    @cached_property
+    def subterms(self) -> tuple[Term, ...]:
+        return tuple(walk(*self.hypotheses, self.conclusion))
+
+    @cached_property
+    def domain(self) -> tuple[Term, ...]:
+        """What the symbols' declared signs say."""
+        return tuple(sign_condition(v) for v in self.variables if v.data.sign)
+
+    @cached_property
+    def implied(self) -> tuple[Term, ...]:
+        """Plain facts without which a hypothesis would be undefined."""
+        return plain_conditions(*self.hypotheses)
+
+    @cached_property
+    def counts(self) -> tuple[Term, ...]:
+        """The step numbers of iterates and the ends of sums: what sets an evaluation's cost."""
+        loops = [
+            term
+            for term in self.subterms
+            if term.op is Op.ITERATE or (term.op in _RANGES and term.bound[0].data.integer)
+        ]
+        return tuple(end for loop in loops for end in loop.args[1:])
+
+    @cached_property
+    def counters(self) -> frozenset[Term]:
+        return frozenset(v for v in self.variables if any(v in end.free for end in self.counts))
+
+    @cached_property
+    def iterates(self) -> bool:
+        return any(term.op is Op.ITERATE for term in self.subterms)
+
+    @cached_property
+    def constants(self) -> tuple[Fraction, ...]:
+        """The sizes of the numbers that the statement mentions."""
+        return tuple(sorted({abs(c) for c in map(evident.literal, self.subterms) if c}))
+
+
+def sign_condition(variable: Term) -> Term:
+    relation = {
+        "positive": build.gt,
+        "nonnegative": build.ge,
+        "negative": build.lt,
+        "nonpositive": build.le,
+        "nonzero": build.ne,
+    }[variable.data.sign]
+    return relation(variable, ZERO)
+
+
+def has_quantifier(term: Term) -> bool:
+    return any(part.op in QUANTIFIERS for part in walk(term))
+
+
+def atoms(statement: Term) -> list[Term]:
+    """The parts that connectives join, in the order typed."""
+    if statement.op in CONNECTIVES:
+        return [atom for arg in statement.args for atom in atoms(arg)]
+    return [statement]
+
+
+def typed_sides(atom: Term) -> tuple[Term, ...]:
+    """The sides of a relation in the order typed."""
+    return atom.args[::-1] if atom.op in (Op.LE, Op.LT) and atom.data else atom.args
+
+
+def negated(statement: Term) -> Term:
+    """The negation, moved inside as far as one step takes it."""
+    args = statement.args
+    match statement.op:
+        case Op.NOT:
+            return args[0]
+        case Op.LE | Op.LT:
+            return (build.lt if statement.op is Op.LE else build.le)(args[1], args[0])
+        case Op.EQ | Op.NE:
+            return Term(Op.NE if statement.op is Op.EQ else Op.EQ, args, shape=None)
+        case Op.AND | Op.OR:
+            return (build.any_of if statement.op is Op.AND else build.all_of)(*map(negated, args))
+        case Op.IMPLIES:
+            return build.all_of(args[0], negated(args[1]))
+    return build.negation(statement)
+
+
+def plain_conditions(*terms: Term) -> tuple[Term, ...]:
+    """Conditions for the terms to be defined, without quantifiers, and symmetry of symbols only."""
+    found: list[Term] = []
+    for condition in (each for term in terms for each in conditions(term)):
+        if condition.op is Op.PROPERTY and condition.data == "symmetric":
+            found += symmetry_of(condition.args[0])
+        elif not has_quantifier(condition):
+            found.append(condition)
+    return tuple(dict.fromkeys(found))
+
+
+def symmetry_of(matrix: Term) -> list[Term]:
+    """That the symbols are symmetric on which the matrix's symmetry rests."""
+    if matrix.op is Op.SYMBOL:
+        return [build.has_property(matrix, "symmetric")]
+    parts = [part for part in symmetric_if(matrix) or () if part.rows is part.columns]
+    return [fact for part in parts for fact in symmetry_of(part)]
+
+
+def _opened(statement: Term, opens: Op, names: set[str]) -> Term:
+    """Free the variables of each quantifier of kind `opens`, which says what free ones do."""
+    other = Op.EXISTS if opens is Op.FOR_ALL else Op.FOR_ALL
+    op, args = statement.op, statement.args
+    if op is opens:
+        changes: dict[Term, Term] = {}
+        for variable in sorted(statement.bound, key=lambda v: v.is_matrix):
+            name = variable.data.name
+            while name in names:
+                name += "_"
+            names.add(name)
+            shape = variable.shape and tuple(substitute(size, changes) for size in variable.shape)
+            changes[variable] = Term(Op.SYMBOL, (), replace(variable.data, name=name, tag=0), shape)
+        return _opened(substitute(args[0], changes), opens, names)
+    if op is other:
+        return _counted(statement)
+    if op in (Op.AND, Op.OR):
+        join = build.all_of if op is Op.AND else build.any_of
+        return join(*(_opened(arg, opens, names) for arg in args))
+    if op is Op.NOT:
+        return build.negation(_opened(args[0], other, names))
+    if op is Op.IMPLIES:
+        return build.implies(_opened(args[0], other, names), _opened(args[1], opens, names))
+    return statement
+
+
+def _counted(statement: Term) -> Term:
+    """A quantifier over a finite range of integers, as a count of the cases."""
+    if statement.op not in QUANTIFIERS or not all(v.data.integer for v in statement.bound):
+        return statement
+    body, exists = statement.args[0], statement.op is Op.EXISTS
+    if not exists and body.op is not Op.IMPLIES:
+        return statement
+    limits = build.conjuncts(body if exists else body.args[0])
+    limits += tuple(sign_condition(v) for v in statement.bound if v.data.sign)
+    signs = limits[len(limits) - sum(bool(v.data.sign) for v in statement.bound) :]
+    case = build.all_of(*signs, body if exists else build.negation(body))
+    count = build.piecewise((ONE, case), (ZERO, build.all_of()))
+    for position, variable in reversed(list(enumerate(statement.bound))):
+        inner = statement.bound[position:]
+        pairs = [limit.args for limit in limits if limit.op in (Op.LE, Op.LT)]
+        lows = [a for a, b in pairs if b is variable and a.free.isdisjoint(inner)]
+        highs = [b for a, b in pairs if a is variable and b.free.isdisjoint(inner)]
+        if not (lows and highs):
+            return statement
+        ends = build.apply("ceiling", lows[0]), build.apply("floor", highs[0])
+        count = build.over(Op.SUM, count, variable, *ends)
+    return build.ge(count, ONE) if exists else build.le(count, ZERO)

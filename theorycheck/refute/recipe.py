@@ -1,0 +1,130 @@
+"""How one symbol is made from free parameters and from the symbols made before it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Literal, TypeAlias
+
+import numpy as np
+
+from theorycheck.evaluate import Evaluator, Floats
+from theorycheck.evaluate.walker import Value
+from theorycheck.language.terms import Op, Term, Variable, free_symbols
+
+# A magnitude is at least 0, a fraction is in [0, 1], and a natural is an integer at least 0.
+Kind: TypeAlias = Literal["real", "magnitude", "fraction", "integer", "natural", "sign", "bit"]
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """A scalar or matrix whose entries may be any numbers of their kind."""
+
+    term: Term
+    kind: Kind
+    origin: Term  # the author's symbol that it helps to make
+
+
+@dataclass(frozen=True)
+class Equation:
+    """`residual == 0`, whose linear part in the symbol is `linear`."""
+
+    residual: Term
+    linear: Term
+
+
+@dataclass(frozen=True)
+class Definition:
+    """The symbol is `value`, moved the shortest way onto the solutions of `equations`."""
+
+    symbol: Term
+    value: Term
+    equations: tuple[Equation, ...] = ()
+    symmetric: bool = False
+
+    @property
+    def inputs(self) -> frozenset[Term]:
+        return self.value.free.union(*(equation.residual.free for equation in self.equations))
+
+    def compute(self, evaluator: Evaluator) -> Value:
+        start = evaluator.at(self.value)
+        if not self.equations:
+            return start
+        rows, columns = start.shape[-2:]
+        evaluator.meter.charge((rows * columns) ** 2 / 100)
+        basis = np.eye(rows * columns, dtype=int).reshape(-1, rows, columns)
+        basis = evaluator.convert(basis + basis.mT if self.symmetric else basis)
+
+        def stacked(terms: list[Term], value: Value) -> Value:
+            scope = evaluator.scope({self.symbol: value})
+            parts = [np.asarray(scope.at(term)) for term in terms]
+            parts = [
+                part.reshape(*part.shape[: part.ndim - 2 * term.is_matrix], -1)
+                for term, part in zip(terms, parts, strict=True)
+            ]
+            batch = np.broadcast_shapes(*(part.shape[:-1] for part in parts))
+            return np.concatenate([np.broadcast_to(p, batch + p.shape[-1:]) for p in parts], -1)
+
+        linear = [equation.linear for equation in self.equations]
+        matrix = np.stack([stacked(linear, unit) for unit in basis], axis=-1)
+        residual = stacked([equation.residual for equation in self.equations], start)
+        weights = evaluator.least_norm_solution(matrix, residual[..., None])
+        step = weights.mT @ basis.reshape(len(basis), -1)
+        return start - step.reshape(*step.shape[:-2], rows, columns)
+
+
+@dataclass
+class Recipe:
+    """The removal of one symbol from a list of hypotheses."""
+
+    definition: Definition | None = None  # None: the symbol is itself a parameter
+    kind: Kind = "real"
+    # The hypotheses that are handed on: each old one in its new form, and those that arise.
+    rewritten: dict[Term, Term] = field(default_factory=dict)
+    derived: list[Term] = field(default_factory=list)
+    variables: list[Term] = field(default_factory=list)  # new symbols that are still to be made
+    solved: Term | None = None  # an equation that holds exactly wherever the value is defined
+    loss: float = 0  # how much is left to chance
+
+    def lose(self, hypotheses: list[Term]) -> Recipe:
+        for hypothesis in hypotheses:
+            is_thin = hypothesis.op is Op.EQ or (
+                hypothesis.op is Op.PROPERTY and hypothesis.data != "invertible"
+            )
+            self.loss += 10 if is_thin else 1 if hypothesis.op in (Op.LE, Op.LT) else 0.1
+        return self
+
+
+class Workshop:
+    """Hands out new symbols, and the random choices by which two constructions differ."""
+
+    def __init__(self, rng: np.random.Generator) -> None:
+        self.rng = rng
+        self.kinds: dict[Term, Kind] = {}
+        self.origins: dict[Term, Term] = {}
+        self.scaled: set[Term] = set()  # directions, whose length another symbol gives
+        # Whether symmetric matrices are made from their eigenvalues, and from one shared basis.
+        self.spectral = self.commuting = False
+        self.bases: dict[Term, Term] = {}
+
+    def coin(self) -> bool:
+        return bool(self.rng.integers(2))
+
+    def variable(self, origin: Term, shape: tuple[Term, ...] | None = ()) -> Term:
+        term = Term(Op.SYMBOL, data=Variable(f"#{len(self.origins):04}", tag=1), shape=shape)
+        self.origins[term] = self.origins.get(origin, origin)
+        return term
+
+    def parameter(self, origin: Term, kind: Kind, shape: tuple[Term, ...] | None = ()) -> Term:
+        term = self.variable(origin, shape)
+        self.kinds[term] = kind
+        return term
+
+    def seems_negative(self, term: Term) -> bool:
+        """A guess from one point. A wrong guess only makes points that are then rejected."""
+        symbols = free_symbols(term)
+        if any(part.is_matrix for part in symbols):
+            return False
+        draws = {symbol: self.rng.lognormal(size=8) for symbol in symbols}
+        draws |= {symbol: np.ceil(draws[symbol][0]) for symbol in symbols if symbol.data.integer}
+        values = np.ravel(Floats(draws, foreign=lambda *_: np.float64(np.nan)).value(term))
+        return bool((values[~np.isnan(values)][:1] < 0).any())

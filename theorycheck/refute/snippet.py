@@ -1,0 +1,229 @@
+"""A few lines of plain SymPy that reproduce a failure without this package."""
+
+from __future__ import annotations
+
+import keyword
+import re
+from collections import Counter
+from collections.abc import Callable
+from typing import Any
+
+from theorycheck.evaluate.structure import peaks_at_an_end
+from theorycheck.evidence import Point
+from theorycheck.language.functions import FUNCTIONS
+from theorycheck.language.terms import Op, Term
+from theorycheck.language.text import text
+from theorycheck.refute.problem import CONNECTIVES, Problem, has_quantifier, typed_sides
+from theorycheck.refute.snippet_helpers import HELPERS, NORMS, PROPERTIES, TEMPLATES
+
+_LOGIC, _RELATION, _SUM, _PRODUCT, _POWER, _ATOM = range(6)
+_SIGNS = {Op.LE: "<=", Op.LT: "<", Op.EQ: "==", Op.NE: "!="}
+_BUILT_IN = "sp mp left right print sum max min all any abs len range sorted map int zip DIGITS"
+_LONG = 40
+
+
+def snippet(
+    problem: Problem,
+    point: Point,
+    atom: Term,
+    digits: int | None,
+    has_value: Callable[[Term], bool],
+) -> str:
+    """`digits` is None if rational arithmetic is enough. `atom` is the part whose sides are shown."""
+    writer = _Writer(problem, digits is None, has_value)
+    for variable in problem.variables:
+        writer.lines.append(f"{writer.name(variable)} = {_value(point[variable.data.name])}")
+    for hypothesis in problem.hypotheses:
+        if has_quantifier(hypothesis):
+            writer.lines.append(f"# Decided separately: {' '.join(text(hypothesis).split())}")
+        else:
+            code = writer.code(hypothesis)
+            writer.lines.append(f"assert {code}")
+    sides = typed_sides(atom)
+    for label, side in zip(("left", "right"), sides, strict=False):
+        code = writer.code(side)
+        writer.lines.append(f"{label} = {code if _is_sympy(side) else f'sp.S({code})'}")
+        writer.names[side] = label
+    shown = [f"{label}.evalf({(digits and 30) or 15})" for label in ("left", "right")[: len(sides)]]
+    conclusion = writer.code(problem.conclusion)
+    writer.lines += [f"print({', '.join(shown)})"] * bool(shown)
+    writer.lines.append(f"assert not ({conclusion})")
+
+    body, helpers = "\n".join(writer.lines), list[str]()
+    for name, code in reversed(HELPERS.items()):
+        if any(re.search(rf"(?<![\w.]){name}\(", user) for user in (body, *helpers)):
+            helpers.insert(0, code)
+    header = ["import mpmath as mp"] * any("mp." in code for code in helpers) + [
+        "import sympy as sp"
+    ]
+    if any("DIGITS" in code for code in helpers):
+        header += ["", f"DIGITS = {digits or 1000}"]
+    return "\n\n".join(["\n".join(header), *helpers, body]) + "\n"
+
+
+def _value(value: str | list[list[str]]) -> str:
+    if isinstance(value, str):
+        return f"sp.S({value})" if re.fullmatch(r"-?\d+", value) else f'sp.S("{value}")'
+    rows = [", ".join(e if re.fullmatch(r"-?\d+", e) else f'"{e}"' for e in row) for row in value]
+    return f"sp.Matrix([{', '.join(f'[{row}]' for row in rows)}])"
+
+
+def _is_sympy(term: Term) -> bool:
+    """Whether the term's code gives a SymPy object. Python's own / and ** would give floats."""
+    if term.op is Op.NUMBER:
+        return bool(term.data.denominator != 1)
+    return term.op not in (Op.ADD, Op.NEG, Op.MUL) or any(map(_is_sympy, term.args))
+
+
+class _Writer:
+    def __init__(self, problem: Problem, exact: bool, has_value: Callable[[Term], bool]) -> None:
+        self.exact, self.has_value = exact, has_value
+        self.lines: list[str] = []
+        self.names: dict[Term, str] = {}
+        self.taken = {*_BUILT_IN.split(), *HELPERS, *keyword.kwlist}
+        self.variables = set(problem.variables)
+        self.uses = Counter(arg for term in problem.subterms for arg in term.args)
+        self.depth = 0  # of the loops around the term being written
+
+    def name(self, symbol: Term) -> str:
+        if symbol not in self.names:
+            wanted = re.sub(r"[^A-Za-z0-9]+", "_", symbol.data.name).strip("_")
+            self.names[symbol] = self._unused(wanted if wanted[:1].isalpha() else f"v{wanted}")
+        return self.names[symbol]
+
+    def _unused(self, name: str) -> str:
+        while name in self.taken:
+            name += "_"
+        self.taken.add(name)
+        return name
+
+    def code(self, term: Term, needs: int = _LOGIC) -> str:
+        if term in self.names or term.op is Op.SYMBOL:
+            return self.name(term)
+        code, binds = self._written(term)
+        is_shared = (self.uses[term] > 1 and len(code) > _LONG) or (self.depth and "(" in code)
+        is_plain = term.is_statement or not _is_sympy(term)
+        if is_shared and not is_plain and term.free <= self.variables and self.has_value(term):
+            self.names[term] = self._unused(f"part{len(self.lines)}")
+            self.lines.append(f"{self.names[term]} = {code}")
+            return self.names[term]
+        return code if binds >= needs else f"({code})"
+
+    def _number(self, term: Term, needs: int) -> str:
+        return self.code(term, needs) if _is_sympy(term) else f"sp.S({self.code(term)})"
+
+    def _written(self, term: Term) -> tuple[str, int]:
+        op, args, code = term.op, term.args, self.code
+        match op:
+            case Op.NUMBER if term.data.denominator == 1:
+                return str(term.data), _ATOM if term.data >= 0 else _SUM
+            case Op.ADD:
+                parts = [
+                    f"- {code(a.args[0], _PRODUCT)}" if a.op is Op.NEG else f"+ {code(a, _PRODUCT)}"
+                    for a in args[1:]
+                ]
+                return " ".join([code(args[0], _SUM), *parts]), _SUM
+            case Op.NEG:
+                return f"-{code(args[0], _PRODUCT)}", _SUM
+            case Op.MUL | Op.SCALE | Op.MATMUL:
+                factors = [code(args[0], _PRODUCT), *(code(arg, _POWER) for arg in args[1:])]
+                return " * ".join(factors), _PRODUCT
+            case Op.DIV:
+                top = (
+                    code(args[0], _PRODUCT)
+                    if _is_sympy(args[1])
+                    else self._number(args[0], _PRODUCT)
+                )
+                return f"{top} / {code(args[1], _POWER)}", _PRODUCT
+            case Op.POW if self.exact or (args[1].op is Op.NUMBER and abs(args[1].data) < 100):
+                return f"{self._number(args[0], _ATOM)}**{code(args[1], _ATOM)}", _POWER
+            case Op.PIECEWISE:
+                cases = zip(args[::2], args[1::2], strict=True)
+                parts = [f"{self._number(a, _SUM)} if {code(b, _RELATION)} else " for a, b in cases]
+                return "(" + ("".join(parts) + "sp.nan").removesuffix(
+                    " if True else sp.nan"
+                ) + ")", _ATOM
+            case Op.GUARD:
+                return self._number(args[0], _ATOM), _ATOM
+            case _ if op in _SIGNS:
+                return self._relation(term), _RELATION
+            case _ if op in CONNECTIVES:
+                parts = [code(arg, _RELATION) for arg in args]
+                if op in (Op.NOT, Op.IMPLIES):
+                    parts[0] = f"not {parts[0]}"
+                return (" and " if op is Op.AND else " or ").join(parts), _LOGIC
+            case Op.PROPERTY:
+                return PROPERTIES[term.data].format(code(args[0], _ATOM)), _ATOM
+            case _ if term.bound or op is Op.ITERATE:
+                return self._loop(term), _ATOM
+        return self._call(term), _ATOM
+
+    def _relation(self, term: Term) -> str:
+        sign, sides = _SIGNS[term.op], term.args
+        if term.op in (Op.LE, Op.LT) and term.data:
+            sign, sides = sign.replace("<", ">"), sides[::-1]
+        if self.exact:
+            return f"{self.code(sides[0], _SUM)} {sign} {self.code(sides[1], _SUM)}"
+        left, right = map(self.code, sides)
+        if sides[0].is_matrix:
+            return f"{'' if term.op is Op.EQ else 'False == '}alike({left}, {right})"
+        return f"difference({left}, {right}) {sign} 0"
+
+    def _call(self, term: Term) -> str:
+        op, data = term.op, term.data
+        match op:
+            case Op.NUMBER:
+                return f"sp.Rational({data.numerator}, {data.denominator})"
+            case Op.CONSTANT:
+                return {"pi": "sp.pi", "e": "sp.E", "oo": "sp.oo"}[data]
+            case Op.DATA:
+                return f"sp.Matrix({data.array.astype(str).tolist()}).applyfunc(sp.Rational)"
+            case Op.APPLY:
+                return f"sp.{FUNCTIONS[data].sympy_name}({self.code(term.args[0])})"
+            case Op.NORM:
+                return NORMS[data].format(self.code(term.args[0], _ATOM))
+            case Op.EIGENVALUE:
+                values = f"eigenvalues({self.code(term.args[0])})"
+                smallest = f"min(value for value in {values} if difference(value, 0) > 0)"
+                return {"min": f"{values}[0]", "max": f"{values}[-1]"}.get(data, smallest)
+        template = TEMPLATES[op]
+        needs = _ATOM if template.startswith("{0}") else _LOGIC
+        parts = [self.code(arg, needs if i == 0 else _SUM) for i, arg in enumerate(term.args)]
+        shape = ", ".join(map(self.code, term.shape or ())) if "{shape}" in template else ""
+        return template.format(*parts, all=", ".join(parts), shape=shape)
+
+    def _loop(self, term: Term) -> str:
+        op, args = term.op, term.args
+        binder = args[0] if op is Op.ITERATE else term
+        variables = ", ".join(map(self.name, binder.bound))
+        if op is Op.ITERATE:
+            count = len(binder.bound) - 1
+            starts = ", ".join(self._number(start, _LOGIC) for start in binder.args[:count])
+            updates = self._inside(binder.args[count:])
+            steps = self.code(args[1])
+            return f"iterate(lambda {variables}: [{updates}], [{starts}], {steps})[{term.data}]"
+        body = self._inside(args[:1])
+        if op is Op.MAP:
+            return f"{self.code(args[1], _ATOM)}.applyfunc(lambda {variables}: {body})"
+        low, high = self._number(args[1], _SUM), self._number(args[2], _SUM)
+        if not binder.bound[0].data.integer:
+            is_simple = peaks_at_an_end(term) and "sp.oo" not in low + high
+            points: Any = f"({low}, {high})"
+            if not is_simple:
+                sign = 1 if op is Op.MAX_OVER else -1
+                return f"extreme(lambda {variables}: {body}, {low}, {high}, {sign})"
+        else:
+            points = f"integers({low}, {high})"
+        terms = f"[{body} for {variables} in {points}]"
+        if op is Op.SUM and term.is_matrix:
+            return f"sum({terms}, sp.zeros({', '.join(map(self.code, term.shape or ()))}))"
+        if op is Op.SUM and not self.exact:
+            return f"total({terms})"
+        join = {Op.SUM: "Add", Op.PRODUCT: "Mul", Op.MAX_OVER: "Max", Op.MIN_OVER: "Min"}[op]
+        return f"sp.{join}(*{terms})"
+
+    def _inside(self, bodies: tuple[Term, ...]) -> str:
+        self.depth += 1
+        written = ", ".join(self._number(body, _LOGIC) for body in bodies)
+        self.depth -= 1
+        return written

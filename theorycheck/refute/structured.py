@@ -1,0 +1,142 @@
+"""Formulas whose every value has a structure: psd, orthogonal, of low rank, and so on.
+
+All are rational in their parameters, so that rational parameters meet the hypotheses exactly.
+"""
+
+from theorycheck.language import build
+from theorycheck.language.build import add, diag, identity, mul, sub, transpose
+from theorycheck.language.terms import ONE, ZERO, Op, Term, fresh, walk
+from theorycheck.refute.isolate import is_definite
+from theorycheck.refute.recipe import Kind, Workshop
+
+
+def structured(symbol: Term, hypotheses: list[Term], workshop: Workshop) -> tuple[Term, list[Term]]:
+    """A value for the matrix, and the hypotheses that it meets. The symbol itself if none."""
+    says = {hypothesis: _structure(hypothesis, symbol) for hypothesis in hypotheses}
+    ranks = {h: rank for h in hypotheses if (rank := _rank_ceiling(h, symbol)) is not None}
+    entries = {h: ends for h in hypotheses if any(ends := _entry_bounds(h, symbol))}
+    names = set(says.values()) - {None}
+    met = [hypothesis for hypothesis in hypotheses if says[hypothesis]]
+    maker = _Maker(symbol, workshop)
+    if names & {"columns", "rows"} and not names & {"symmetric", "psd", "diagonal"}:
+        return maker.orthonormal(rows="columns" not in names), met
+    if ranks and names <= {"symmetric", "psd"}:
+        return maker.low_rank(build.minimum(*ranks.values()), names), [*met, *ranks]
+    if entries and names <= {"symmetric"}:
+        return maker.boxed(list(entries.values()), bool(names)), [*met, *entries]
+    if not names:
+        return symbol, []
+    if workshop.spectral or not names <= {"symmetric", "psd"}:
+        return maker.from_eigenvalues(names), met
+    factor = maker.free("real")
+    return mul(factor, transpose(factor)) if "psd" in names else _symmetric(factor), met
+
+
+def _structure(hypothesis: Term, symbol: Term) -> str | None:
+    if hypothesis.op is Op.PROPERTY and hypothesis.args[0] is symbol:
+        name = "psd" if is_definite(hypothesis) else hypothesis.data
+        return {"orthogonal": "columns", "invertible": None}.get(name, name)
+    if hypothesis.op is not Op.EQ or not hypothesis.args[0].is_matrix:
+        return None
+    flipped, sides = transpose(symbol), set(hypothesis.args)
+    forms = [
+        ({mul(flipped, symbol), identity(symbol.columns)}, "columns"),
+        ({mul(symbol, flipped), identity(symbol.rows)}, "rows"),
+        ({symbol, flipped}, "symmetric"),
+    ]
+    if symbol.rows is symbol.columns:
+        for square in (mul(symbol, symbol), build.power(symbol, build.number(2))):
+            forms += [({square, symbol}, "idempotent"), ({square, identity(symbol.rows)}, "signs")]
+    return next((name for form, name in forms if form == sides), None)
+
+
+def _rank_ceiling(hypothesis: Term, symbol: Term) -> Term | None:
+    args, rank = hypothesis.args, build.rank(symbol)
+    if hypothesis.op in (Op.LE, Op.LT, Op.EQ):
+        for side, other in (args, args[::-1])[: 2 if hypothesis.op is Op.EQ else 1]:
+            if side is rank and symbol not in other.free:
+                return sub(other, ONE) if hypothesis.op is Op.LT else other
+    if symbol.rows is not symbol.columns:
+        return None
+    singular = build.negation(build.has_property(symbol, "invertible"))
+    vanishing = ({build.det(symbol), ZERO}, {build.eigenvalue(symbol, "min"), ZERO})
+    if hypothesis is singular or (hypothesis.op is Op.EQ and set(args) in vanishing):
+        return sub(symbol.rows, ONE)
+    return None
+
+
+def _entry_bounds(hypothesis: Term, symbol: Term) -> tuple[list[Term], list[Term]]:
+    """The lower and upper bounds that the hypothesis seems to put on every entry."""
+
+    def is_any_entry(term: Term, extreme: Op) -> bool:
+        while term.op is extreme:
+            term = term.args[0]
+        is_entry = term.op is Op.ENTRY and term.args[0] is symbol
+        return is_entry and not term.args[1].free <= hypothesis.free
+
+    def is_fixed(term: Term) -> bool:
+        return term.free <= hypothesis.free - {symbol}
+
+    pairs = [term.args for term in walk(hypothesis) if term.op in (Op.LE, Op.LT)]
+    lows = [a for a, b in pairs if is_fixed(a) and is_any_entry(b, Op.MIN_OVER)]
+    highs = [b for a, b in pairs if is_fixed(b) and is_any_entry(a, Op.MAX_OVER)]
+    return lows, highs if lows else []
+
+
+def _symmetric(matrix: Term) -> Term:
+    return build.div(add(matrix, transpose(matrix)), build.number(2))
+
+
+class _Maker:
+    def __init__(self, symbol: Term, workshop: Workshop) -> None:
+        self.symbol, self.workshop = symbol, workshop
+
+    def free(self, kind: Kind, *shape: Term) -> Term:
+        return self.workshop.parameter(self.symbol, kind, shape or self.symbol.shape)
+
+    def rotation(self, size: Term) -> Term:
+        """Cayley's transform. With signs on its columns it gives every orthogonal matrix."""
+        seed = self.free("real", size, size)
+        skew = sub(seed, transpose(seed))
+        return mul(sub(identity(size), skew), build.inverse(add(identity(size), skew)))
+
+    def orthonormal(self, rows: bool) -> Term:
+        long, short = (self.symbol.rows, self.symbol.columns)[:: -1 if rows else 1]
+        tall = mul(self.rotation(long), diag(self.free("sign", long, ONE)))
+        if long is not short:
+            tall = mul(tall, Term(Op.IDENTITY, shape=(long, short)))
+        return transpose(tall) if rows else tall
+
+    def from_eigenvalues(self, names: set[str | None]) -> Term:
+        size, workshop = self.symbol.rows, self.workshop
+        kind: Kind = "magnitude" if "psd" in names else "real"
+        if names & {"idempotent", "signs", "columns", "rows"}:
+            kind = "bit" if "idempotent" in names else "sign"
+        values = diag(self.free(kind, size, ONE))
+        if "diagonal" in names:
+            return values
+        if not names & {"symmetric", "psd"}:
+            basis = add(identity(size), self.free("real"))
+            return mul(basis, values, build.inverse(basis))
+        basis = self.rotation(size)
+        basis = workshop.bases.setdefault(size, basis) if workshop.commuting else basis
+        return mul(basis, values, transpose(basis))
+
+    def low_rank(self, rank: Term, names: set[str | None]) -> Term:
+        rows, columns = self.symbol.rows, self.symbol.columns
+        k = fresh(build.symbol("k", integer=True), self.symbol, rank)
+        left = build.column(self.free("real"), k)
+        right = left if names else build.column(self.free("real", columns, columns), k)
+        term = mul(left, transpose(right))
+        if names == {"symmetric"}:
+            term = mul(build.entry(self.free("sign", columns, ONE), k), term)
+        last = sub(build.minimum(build.apply("floor", rank), rows, columns), ONE)
+        return build.over(Op.SUM, term, k, ZERO, last)
+
+    def boxed(self, ends: list[tuple[list[Term], list[Term]]], symmetric: bool) -> Term:
+        low = build.maximum(*(end for lows, _ in ends for end in lows))
+        highs = [end for _, highs in ends for end in highs]
+        spread = self.free("fraction" if highs else "magnitude")
+        spread = _symmetric(spread) if symmetric else spread
+        spread = mul(sub(build.minimum(*highs), low), spread) if highs else spread
+        return add(mul(low, build.ones(self.symbol.rows, self.symbol.columns)), spread)
