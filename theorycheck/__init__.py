@@ -16,7 +16,9 @@ _HOMES = {
     "language.sizes": "size_range",
     "language.figures": "figure",
     "language.errors": "ClaimError",
+    "worstcase": "verify_certificate worst_case",
     "interactive": "check",
+    "worstcase": "verify_certificate worst_case",
 }
 _HOME_OF = {name: home for home, names in _HOMES.items() for name in names.split()}
 __all__ = sorted(_HOME_OF)

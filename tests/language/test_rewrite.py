@@ -131,8 +131,10 @@ def test_expressions_compute_the_same(expression):
         "result = double; result += 0.1; result *= 1/3",
         "result = single * 0.1 + np.where(ints > 0, single, 1/3)",
         "result = [1]; alias = result; alias += [2]",
-        "class C:\n    a = 2\n    b = 0 < a < 3 and a or 5\n    c = a if b else 0\nresult = C.b, C.c",
-        "class C(list):\n    def f(self):\n        return 1 and super().__len__()\nresult = C().f()",
+        "class C:\n    a = 2\n    b = 0 < a < 3 and a or 5\n    c = a if b else 0\nresult = C.b, "
+        "C.c",
+        "class C(list):\n    def f(self):\n        return 1 and super().__len__()\nresult = "
+        "C().f()",
         "def f():\n    yield 0 or (yield 1)\nresult = list(f())",
         "result = [(w := z) and w + 1 for z in (0, 1)], w",
         "def f(a: int | None = 1/4) -> float | None:\n    return locals()\nresult = f()",

@@ -42,7 +42,8 @@ def from_array(values: ArrayLike) -> Term:
     if array.ndim not in (1, 2) or not array.size or array.dtype.kind not in "biuf":
         raise ClaimError(
             f"An array of shape {array.shape} and type {array.dtype} is no real vector or matrix.",
-            "Pass real numbers in one or two dimensions, and write symbolic entries in Matrix(...).",
+            "Pass real numbers in one or two dimensions, and write symbolic entries in "
+            "Matrix(...).",
         )
     if not np.isfinite(array).all():
         raise ClaimError("The array holds NaN or infinity.", "Drop or fill in those entries.")

@@ -147,7 +147,8 @@ def _as_function(function: Any, point: Term) -> Any:
     body = lower(function)
     if point.op is not Op.SYMBOL or point not in body.free:
         raise ClaimError(
-            f"{shapes.describe(body)} is an expression, and does not contain {shapes.describe(point)} as a symbol.",
+            f"{shapes.describe(body)} is an expression, and does not contain "
+            f"{shapes.describe(point)} as a symbol.",
             'Define f = named("f", x, formula), and write grad(f, point).',
         )
     label = (
@@ -179,7 +180,8 @@ class Iterates:
 def iterate(name: str | Sequence[str], start: Any, step: Callable[..., Any]) -> Any:
     """The sequence x[0] = start, x[k + 1] = step(x[k]), or step(x[k], k) if it takes two.
 
-    For several states, pass tuples: `xs, ys = iterate(("x", "y"), (x0, y0), lambda x, y: (.., ..))`.
+    For several states, pass tuples:
+    `xs, ys = iterate(("x", "y"), (x0, y0), lambda x, y: (.., ..))`.
     """
     single = isinstance(name, str)
     names = (
@@ -223,6 +225,7 @@ def _fitted_updates(updates: tuple[Term, ...], states: list[Term]) -> list[Term]
         if update.shape != state.shape:
             raise ClaimError(
                 f"The step turns {shapes.describe(state)} into {shapes.describe(update)}.",
-                "A state keeps the shape of its start. Write ZeroMatrix(n, 1) to start a vector at 0.",
+                "A state keeps the shape of its start. Write ZeroMatrix(n, 1) to start a vector "
+                "at 0.",
             )
     return fitted

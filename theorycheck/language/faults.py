@@ -31,19 +31,24 @@ _ADVICE = (
     ),
     (
         r"'(Symbol|Integer|int|float|Formula|MatrixSymbol)' object is not callable",
-        'Write a product with a star, as in a*(b + c), and define a function with named("f", x, formula).',
+        'Write a product with a star, as in a*(b + c), and define a function with named("f", x, '
+        "formula).",
     ),
     (
         r"'Symbol' object (is not subscriptable|has no attribute '(T|shape)')",
         'Declare a vector as MatrixSymbol("x", n, 1), or a sequence with iterate(...).',
     ),
     (
-        r"cannot be interpreted as an integer|is not an integer|specification .* should be an integer",
-        "A symbol can't count a Python loop or an explicit matrix. Write Sum(..., (k, 0, n - 1)), Identity(n), ZeroMatrix(n, 1) or theorycheck's ones(n).",
+        r"cannot be interpreted as an integer|is not an integer|specification .* should be an "
+        r"integer",
+        "A symbol can't count a Python loop or an explicit matrix. Write Sum(..., (k, 0, n - 1)), "
+        "Identity(n), ZeroMatrix(n, 1) or theorycheck's ones(n).",
     ),
     (
-        r"does not support ufuncs|Cannot convert expression to float|ufunc|0-dimensional array|Improper number of dimensions",
-        "NumPy and math functions need numbers. In a statement, use SymPy's functions and theorycheck's norm and inner.",
+        r"does not support ufuncs|Cannot convert expression to float|ufunc|0-dimensional array|"
+        r"Improper number of dimensions",
+        "NumPy and math functions need numbers. In a statement, use SymPy's functions and "
+        "theorycheck's norm and inner.",
     ),
     (r"MatrixSymbol.__new__\(\) missing", 'Give both sizes: a vector is MatrixSymbol("x", n, 1).'),
     (
@@ -57,7 +62,8 @@ _ADVICE = (
     ),
     (
         r"NameError",
-        "Import or define it above this line. A claim must come after those that it names, so claims can't use each other in a cycle.",
+        "Import or define it above this line. A claim must come after those that it names, so "
+        "claims can't use each other in a cycle.",
     ),
     (
         r"partially initialized module",

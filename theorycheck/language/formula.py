@@ -76,7 +76,8 @@ class Formula:
     __or__, __ror__ = _pair(operator.or_)
     __rshift__, __rrshift__ = _pair(operator.rshift)
     __xor__, __rxor__ = _pair(operator.xor)
-    __neg__, __pos__, __invert__ = map(_method, (operator.neg, operator.pos, operator.invert))
+    __neg__, __pos__ = _method(operator.neg), _method(operator.pos)
+    __invert__ = _method(operator.invert)
     __le__, __lt__, __ge__, __gt__ = map(
         _method, (operator.le, operator.lt, operator.ge, operator.gt)
     )
@@ -151,7 +152,8 @@ class Formula:
         if self.term.is_statement and self.term.free:
             raise ClaimError(
                 f"Python asked whether `{self}` is true, but that depends on the symbols.",
-                "Write And(a < b, b < c), Or(...), Max(...) or Piecewise((a, condition), (b, True)).",
+                "Write And(a < b, b < c), Or(...), Max(...) or Piecewise((a, condition), (b, "
+                "True)).",
             )
         return bool(to_sympy(self.term))
 

@@ -142,9 +142,9 @@ class _Latex(Printer):
                 sign = r"\exists" if term.op is Op.EXISTS else r"\forall"
                 names = ", ".join(map(domain_latex, term.bound))
                 return rf"{sign}\, {names}:\; {self(args[0])}", Binding.QUANTIFIER
-        if name := self._function_name(term):
+        if function := self._function_name(term):
             shown_args = args[:1] if term.op is Op.SINGULAR_VALUE else args
-            return name + self.parenthesized(", ".join(map(self, shown_args))), ATOM
+            return function + self.parenthesized(", ".join(map(self, shown_args))), ATOM
         shown = term.data.latex([self(arg) for arg in args], [self(s) for s in term.bound])
         return shown, Binding.RELATION if term.is_statement else opaque_binding(shown)
 
@@ -190,7 +190,7 @@ def latex(term: Term) -> str:
 
 
 def opaque_binding(shown: str) -> Binding:
-    """How tightly an author's own LaTeX binds: `a - b` needs parentheses where `|a - b|` doesn't."""
+    """How tightly an author's LaTeX binds: `a - b` needs parentheses where `|a - b|` doesn't."""
     outside = None
     while outside != shown:
         outside, shown = shown, re.sub(r"\{[^{}]*\}|\([^()]*\)|\[[^][]*\]", "", shown)

@@ -4,7 +4,7 @@ import math
 import numbers
 from collections.abc import Callable, Iterable
 from fractions import Fraction
-from functools import partial
+from functools import partial, reduce
 from typing import Any
 
 import numpy as np
@@ -227,18 +227,17 @@ def _slice(matrix: Any, *ranges: Any) -> Term:
     return lower(matrix) if whole else indexed(lower(matrix), tuple(keys))
 
 
-def _derivative(body: Any, *variables: Any) -> Term:
-    term, last = lower(body), None
-    for each in (
-        part for v in variables for part in (v if isinstance(v, tuple | sympy.Tuple) else [v])
-    ):
-        is_count = last is not None and isinstance(each, int | sympy.Integer)
-        last = last if is_count else lower(each)
-        for _ in range(int(each) - 1 if is_count else 1):
-            term = spellings.derivative(term, last)
-    if last is None:
+def _derivative(body: Any, *arguments: Any) -> Term:
+    """diff(f, x, y), diff(f, x, 2) or diff(f, (x, 2))."""
+    variables: list[Term] = []
+    for each in sympy.flatten(arguments, cls=(tuple, sympy.Tuple)):
+        if variables and isinstance(each, int | sympy.Integer):
+            variables[-1:] *= int(each)
+        else:
+            variables.append(lower(each))
+    if not arguments:
         raise ClaimError("The derivative has no variable.", "Write diff(expression, x).")
-    return term
+    return reduce(spellings.derivative, variables, lower(body))
 
 
 def _substituted(body: Any, old: Any, new: Any) -> Term:

@@ -88,6 +88,8 @@ class _Text(Printer):
                 ", ".join(shown[start : start + width]) for start in range(0, len(shown), width)
             )
             return f"[[{'], ['.join(rows)}]]", ATOM
+        if hasattr(term.data, "text"):
+            return term.data.text(shown), ATOM
         if hasattr(term.data, "latex"):
             return f"${latex(term)}$", ATOM
         name = term.data if isinstance(term.data, str) else term.op

@@ -45,7 +45,7 @@ def implied_hypotheses(statement: Statement, sizes: Sizes) -> list[Term]:
         return []
     compound = dict.fromkeys(size for term in statement.subterms for size in term.shape or ())
     implied = [build.ge(s, ONE) for s in compound if s.free and not evident.is_positive(s)]
-    for symbol, entry in () if statement.has_function_class else sizes.items():
+    for symbol, entry in sizes.items():
         if isinstance(entry, Range):
             implied.append(build.ge(symbol, build.number(entry.low)))
         else:

@@ -31,8 +31,9 @@ def norm(value: Any, kind: Any = 2) -> Formula:
     is_true_matrix = term.is_matrix and ONE not in (term.rows, term.columns)
     known = _NORMS if is_true_matrix else _NORMS | _VECTOR_NORMS
     if str(kind) not in known:
+        trouble = "ambiguous for a matrix" if str(kind) in _VECTOR_NORMS else "unknown"
         raise ClaimError(
-            f"norm(..., {kind!r}) is {'ambiguous for a matrix' if str(kind) in _VECTOR_NORMS else 'unknown'}.",
+            f"norm(..., {kind!r}) is {trouble}.",
             "Write norm(x), norm(x, 1) or norm(x, oo) for a vector. For a matrix, write norm(A), "
             'or pass "fro", "nuc", (2, oo), "max" or "sum".',
         )
@@ -114,12 +115,12 @@ def elementwise(function: Any, matrix: Any) -> Formula:
 
 
 def max_over(body: Any, *ranges: Any) -> Formula:
-    """The supremum over (variable, low, high), ends included; over integers if the variable is one."""
+    """The supremum over (variable, low, high), ends included, for a real or integer variable."""
     return Formula(ranged(Op.MAX_OVER, body, *ranges))
 
 
 def min_over(body: Any, *ranges: Any) -> Formula:
-    """The infimum over (variable, low, high), ends included; over integers if the variable is one."""
+    """The infimum over (variable, low, high), ends included, for a real or integer variable."""
     return Formula(ranged(Op.MIN_OVER, body, *ranges))
 
 

@@ -7,7 +7,6 @@ from weakref import WeakKeyDictionary
 from theorycheck.evidence import Effort, Fault, OpenGoal, Point, Proof
 from theorycheck.language.claim import Claim
 from theorycheck.language.latex import latex
-from theorycheck.language.terms import Op
 from theorycheck.verdicts import Error, Inconclusive, Proved, Refuted, Supported, Verdict
 
 if TYPE_CHECKING:
@@ -91,7 +90,7 @@ class _Decision:
                 attack.doubt,
                 "Try --effort thorough, or give the prover a step with via=.",
             )
-        elif attack.search is None or self.claim.statement.conclusion.op is Op.EXISTS:
+        elif attack.search is None:
             reason = "The search found nothing that settles the statement, and that proves nothing."
             remedy = "State it with the witness written in, or try --effort thorough."
         else:

@@ -1,0 +1,118 @@
+"""How sharp is the bound? The closest approach, and the best constant seen."""
+
+from collections.abc import Iterator
+
+from theorycheck.audit.constants import described
+from theorycheck.evidence import Approach, Plot, Series, Statistics
+from theorycheck.language import build
+from theorycheck.language.claim import Claim
+from theorycheck.language.latex import latex
+from theorycheck.language.statement import Statement
+from theorycheck.language.terms import Op, Term
+from theorycheck.refute import closest_approach
+from theorycheck.results import Sharpness
+from theorycheck.verdicts import Proved, Supported
+
+# Doubling at the end, so that the limit can be extrapolated in 1/t.
+_STEPS = (1, 2, 3, 5, 10, 25, 50, 100, 200)
+_ACCURACY = 1e-7  # of an optimised ratio
+
+
+def sharpness_of(claim: Claim, verdict: Proved | Supported, seed: int) -> list[Sharpness]:
+    statement = claim.statement
+    if isinstance(verdict, Supported) and verdict.statistics:
+        return list(_estimated(verdict.statistics))
+    if statement.has_function_class:
+        closest = verdict.search and verdict.search.closest
+        return [Sharpness(_summary(closest), closest)] if closest else []
+    parts = list(_inequalities(statement))
+    found = []
+    for part in parts:
+        prefix = f"For ${latex(part.conclusion)}$: " if len(parts) > 1 else ""
+        if sharpness := _searched(part, prefix, seed):
+            found.append(sharpness)
+    return found
+
+
+def _inequalities(statement: Statement) -> Iterator[Statement]:
+    for part in build.conjuncts(statement.conclusion):
+        if part.op is Op.IMPLIES:
+            premises = (*statement.hypotheses, *build.conjuncts(part.args[0]))
+            yield from _inequalities(Statement(premises, part.args[1]))
+        elif part.op in (Op.LE, Op.LT):
+            yield Statement(statement.hypotheses, part)
+
+
+def _estimated(statistics: Statistics) -> Iterator[Sharpness]:
+    for name, (value, low, high) in statistics.estimates.items():
+        if "constant" in name and value is not None:
+            interval = "" if low is None or high is None else f", between {low:.3g} and {high:.3g}"
+            yield Sharpness(f"The draws imply a {name.replace('_', ' ')} of {value:.3g}{interval}.")
+
+
+def _searched(statement: Statement, prefix: str, seed: int) -> Sharpness | None:
+    counters = [s for s in statement.variables if s.data.integer and s not in statement.dimensions]
+    along: dict[int, Approach] = {}
+    for step in _STEPS if len(counters) == 1 else ():
+        approach = closest_approach(statement, seed=seed, pins={counters[0]: step})
+        if approach is not None and approach.ratio is not None:
+            along[step] = approach
+    anywhere = closest_approach(statement, seed=seed)
+    candidates = [*along.values(), *([anywhere] if anywhere else [])]
+    if not candidates:
+        return None
+    closest = max(candidates, key=lambda approach: round(approach.ratio or 0, 9))
+    ratios = {step: approach.ratio or 0 for step, approach in along.items()}
+    if len(ratios) < 2 or max(ratios.values()) - min(ratios.values()) < 100 * _ACCURACY:
+        return Sharpness(prefix + _summary(closest), closest)
+    summary = f"{prefix}{_summary(closest)} {_trend(counters[0], ratios)}"
+    return Sharpness(summary, closest, [_plot(counters[0], ratios)])
+
+
+def _summary(closest: Approach) -> str:
+    ratio = closest.ratio
+    if ratio is None:
+        sides = " and ".join(closest.sides)
+        return f"At the closest point found, the two sides are {sides}."
+    if ratio > 1 - _ACCURACY:
+        return "The two sides agree to seven digits at the closest point found: the bound is sharp."
+    shown = described(ratio, _ACCURACY)
+    return (
+        f"The smaller side was at most ${shown}$ times the larger one, so no factor below that "
+        "can be put in front of the larger side."
+    )
+
+
+def _trend(counter: Term, ratios: dict[int, float]) -> str:
+    name, steps = latex(counter), list(ratios)
+    first = (
+        f"The worst ratio is ${described(ratios[steps[0]], _ACCURACY)}$ at ${name} = {steps[0]}$"
+    )
+    if limit := _limit(ratios):
+        return f"{first}, and extrapolates to ${described(*limit)}$ as ${name}$ grows."
+    return f"{first}, and ${described(ratios[steps[-1]], _ACCURACY)}$ at ${name} = {steps[-1]}$."
+
+
+def _limit(ratios: dict[int, float]) -> tuple[float, float] | None:
+    """Richardson's extrapolation in 1/t and its relative error, if two estimates of it agree."""
+    if not all(step in ratios for step in _STEPS[-4:]):
+        return None
+    values = [ratios[step] for step in _STEPS[-4:]]
+    earlier, later = ((a - 6 * b + 8 * c) / 3 for a, b, c in (values[:3], values[1:]))
+    if later <= 0 or abs(later - earlier) > 1e-3 * later:
+        return None
+    return later, max(abs(later - earlier) / later, 10 * _ACCURACY)
+
+
+def _plot(counter: Term, ratios: dict[int, float]) -> Plot:
+    steps = [float(step) for step in ratios]
+    return Plot(
+        f"The worst ratio of the two sides that the search found, for each ${latex(counter)}$.",
+        f"${latex(counter)}$",
+        "smaller side / larger side",
+        [
+            Series("worst ratio found", steps, list(ratios.values())),
+            Series("the claim", steps, [1.0] * len(steps), "bound"),
+        ],
+        log_x=True,
+    )
