@@ -1,0 +1,119 @@
+"""A statement about function classes, sorted into the parts that play different roles."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from theorycheck.language import build
+from theorycheck.language.errors import ClaimError
+from theorycheck.language.function_classes import Class, functions_of, is_query, requirements
+from theorycheck.language.statement import Statement
+from theorycheck.language.terms import ONE, Op, Term, Variable, free_symbols, unnamed, walk
+from theorycheck.worstcase.errors import Untranslatable
+
+_RANGES = (Op.SUM, Op.MAX_OVER, Op.MIN_OVER)
+
+
+@dataclass(frozen=True)
+class Problem:
+    """`conditions` are the hypotheses on the parameters alone, and `premises` the others."""
+
+    conditions: tuple[Term, ...]
+    premises: tuple[Term, ...]
+    conclusion: Term
+    functions: tuple[Term, ...]
+    parameters: tuple[Term, ...]
+    unknowns: tuple[Term, ...]  # scalars that the program solves for, such as a lower bound on f
+    vectors: tuple[Term, ...]
+    dimension: Term
+
+    @staticmethod
+    def of(statement: Statement, hints: Iterable[Term] = ()) -> Problem:
+        hypotheses = [part for whole in statement.hypotheses for part in build.conjuncts(whole)]
+        functions = _functions(walk(*hypotheses, statement.conclusion, *hints))
+        floors = [bound[1] for bound in map(lower_bound, hypotheses) if bound]
+        unknowns = [f for f in floors if f.op is Op.SYMBOL and f.data == Variable(f.data.name)]
+        dimension = _dimension(statement)
+        scalars = [s for s in statement.variables if s.is_scalar and s not in unknowns]
+        # A dimension that nothing else mentions can be whatever a counterexample needs.
+        if dimension.op is Op.SYMBOL and dimension not in statement.subterms:
+            scalars = [symbol for symbol in scalars if symbol is not dimension]
+        else:
+            hypotheses += [build.le(ONE, dimension)] if dimension.free else []
+        used = [function for function in functions if function in statement.subterms]
+        hypotheses = [*(each for f in used for each in requirements(f)), *hypotheses]
+        conditions = [
+            hypothesis
+            for hypothesis in dict.fromkeys(hypotheses)
+            if hypothesis.free <= set(scalars)
+            and not any(node.op is Op.ORACLE for node in walk(hypothesis))
+        ]
+        premises = [hypothesis for hypothesis in hypotheses if hypothesis not in conditions]
+        return Problem(
+            tuple(conditions),
+            tuple(premises),
+            statement.conclusion,
+            tuple(used),
+            tuple(scalars),
+            tuple(unknowns),
+            tuple(symbol for symbol in statement.variables if symbol.is_matrix),
+            dimension,
+        )
+
+    @cached_property
+    def clocks(self) -> tuple[Term, ...]:
+        """The integer parameters that say how many steps are taken."""
+        nodes = list(walk(*self.premises, self.conclusion))
+        ends = [n.args[1:] for n in nodes if n.op is Op.ITERATE or n.op in _RANGES]
+        found = free_symbols(*(end for each in ends for end in each))
+        return tuple(
+            symbol for symbol in found if symbol in self.parameters and symbol.data.integer
+        )
+
+    @property
+    def any_dimension(self) -> bool:
+        return self.dimension.op is Op.SYMBOL and self.dimension not in self.parameters
+
+
+def lower_bound(hypothesis: Term) -> tuple[tuple[Term, ...], Term] | None:
+    """The functions and the floor, if the hypothesis reads for_all(x, f(x) + ... >= floor)."""
+    if hypothesis.op is not Op.FOR_ALL or len(hypothesis.bound) != 1:
+        return None
+    (point,), body = hypothesis.bound, unnamed(hypothesis.args[0])
+    if body.op is not Op.LE or point in body.args[0].free:
+        return None
+    floor, total = body.args
+    terms = total.args if total.op is Op.ADD else (total,)
+    if not all(is_query(term, "value") and term.args[0] is point for term in terms):
+        return None
+    functions = tuple(functions_of(term)[0] for term in terms)
+    usable = all(f.data.finite and point not in f.free for f in functions)
+    return (functions, floor) if usable and len(set(functions)) == len(functions) else None
+
+
+def _functions(nodes: Iterable[Term]) -> list[Term]:
+    by_name: dict[str, Term] = {}
+    for node in nodes:
+        if isinstance(node.data, Class) and by_name.setdefault(node.data.name, node) is not node:
+            raise ClaimError(
+                f"Two different function classes are both called {node.data.name}.",
+                "Declare the function once, or give the two different names.",
+            )
+    return list(by_name.values())
+
+
+def _dimension(statement: Statement) -> Term:
+    sizes = {node.rows for node in statement.subterms if node.is_vector and node.op is Op.SYMBOL}
+    sizes |= {
+        node.args[0].rows
+        for node in statement.subterms
+        if is_query(node, "value", "gradient", "subgradient", "prox", "minimizer")
+    }
+    if len(sizes) != 1:
+        raise Untranslatable(
+            "The vectors of the claim do not all have one size.",
+            "Declare every vector as MatrixSymbol(name, d, 1) with the same d.",
+        )
+    return sizes.pop()

@@ -1,0 +1,237 @@
+"""Arithmetic with symbolic parameters, over the region in which some conditions hold.
+
+Sample points suggest each sign, and the prover has to confirm it. A sign that differs across the
+region splits it.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import cached_property
+from random import Random
+from typing import NoReturn
+
+from flint import fmpq
+
+from theorycheck.evaluate import Undecided, Undefined
+from theorycheck.evidence import Effort, Proof
+from theorycheck.language import build, definedness, evident
+from theorycheck.language.latex import latex
+from theorycheck.language.statement import Statement
+from theorycheck.language.terms import TRUE, ZERO, Term
+from theorycheck.language.text import text
+from theorycheck.prove import prove
+from theorycheck.worstcase import settings
+from theorycheck.worstcase.atoms import Atoms
+from theorycheck.worstcase.fields import (
+    ANY_SIGN,
+    NEGATIVE,
+    NONNEGATIVE,
+    NONPOSITIVE,
+    NULL,
+    POSITIVE,
+    Field,
+    Signs,
+)
+from theorycheck.worstcase.forms import Scalar
+from theorycheck.worstcase.rational_functions import Polynomial, RationalFunction
+from theorycheck.worstcase.settings import Setting, is_inside
+
+_MAX_EXPONENT = 200
+_ASSERTIONS = {
+    NULL: build.eq,
+    POSITIVE: build.gt,
+    NEGATIVE: build.lt,
+    NONNEGATIVE: build.ge,
+    NONPOSITIVE: build.le,
+    POSITIVE | NEGATIVE: build.ne,
+}
+
+
+class Split(Exception):
+    """The work must be done again in each of these regions, which cover the present one."""
+
+    def __init__(self, parts: list[Region]) -> None:
+        self.parts = parts
+
+
+def follows(conditions: Sequence[Term], statement: Term, effort: Effort) -> bool:
+    if statement in conditions or evident.is_true(statement):
+        return True
+    return isinstance(prove(Statement(tuple(conditions), statement), effort=effort), Proof)
+
+
+class Region(Field):
+    def __init__(
+        self,
+        parameters: Sequence[Term],
+        conditions: Sequence[Term],
+        clock: Term | None,
+        atoms: Atoms,
+        effort: Effort,
+    ) -> None:
+        self.parameters, self.conditions, self.clock = parameters, list(conditions), clock
+        self.atoms, self.effort = atoms, effort
+        self.assumed: list[Term] = []  # the conditions that come from splitting
+        self._solved: list[tuple[int, RationalFunction]] = []
+        self._signs: dict[RationalFunction, Signs] = {}
+        self._values: dict[tuple[int, Term], Scalar] = {}
+
+    @cached_property
+    def points(self) -> list[Setting]:
+        """Samples of the region, those that lie on no boundary first."""
+        random = Random(0)
+        drawn = (
+            settings.draw(self.parameters, self.conditions, {}, random, settings.MODERATE)
+            for _ in range(40)
+        )
+        distinct = {tuple(point.items()): point for point in drawn if point is not None}
+        return sorted(distinct.values(), key=lambda point: not is_inside(point, self.conditions))
+
+    def is_empty(self) -> bool:
+        return not self.points and self.proves(build.negation(TRUE))
+
+    def proves(self, statement: Term) -> bool:
+        return follows(self.conditions, statement, self.effort)
+
+    def atoms_at(self, number: int) -> list[Scalar]:
+        """The atoms at one of the points, as rationals that are close enough to guide a search."""
+        for atom in self.atoms.terms:
+            if (number, atom) not in self._values:
+                try:
+                    value = settings.value_at(atom, self.points[number])
+                except (Undefined, Undecided):
+                    value = fmpq()  # an atom of another region
+                exact = value if isinstance(value, fmpq) else fmpq(*float(value).as_integer_ratio())
+                self._values[number, atom] = exact
+        return [self._values[number, atom] for atom in self.atoms.terms]
+
+    def equate(self, value: RationalFunction) -> None:
+        """Use that this is 0 throughout, to eliminate an atom if it is linear in one."""
+        top = value.numerator
+        linear = [index for index, degree in enumerate(top.degrees()) if degree == 1]
+        linear.sort(key=lambda i: (self.atoms.terms[i] is self.clock, len(top.derivative(i)), -i))
+        for index in linear:
+            slope = RationalFunction(top.derivative(index))
+            if 0 not in self.signs(slope):
+                root = RationalFunction.variable(index) - RationalFunction(top) / slope
+                self._solved.append((index, root))
+                return
+
+    def number(self, value: Fraction | int) -> Scalar:
+        return RationalFunction.of(value)
+
+    def parameter(self, term: Term) -> Scalar:
+        value = self.atoms.variable(term)
+        for index, root in self._solved:
+            value = value.substituted(index, root)
+        return value
+
+    def apply(self, function: str, argument: Scalar) -> Scalar:
+        if function == "sqrt" and (root := _exact_root(argument)) is not None:
+            return self.larger(root, -root)
+        if function == "exp" and len(parts := argument.monomials()) != 1:
+            powers = (self.apply("exp", factor * monomial) for factor, monomial in parts)
+            return math.prod(powers, start=self.number(1))
+        return self._atom(build.apply(function, self.atoms.term(argument)))
+
+    def power(self, base: Scalar, exponent: Scalar) -> Scalar:
+        """A product of one power for each term of the exponent. Each of them must be defined."""
+        if base == self.number(1):
+            return base
+        result = self.number(1)
+        for factor, monomial in exponent.monomials():
+            share = monomial / factor.q
+            if share.constant == 1:
+                root = base
+            elif share.constant == fmpq(1, 2):
+                root = self.apply("sqrt", base)
+            else:
+                root = self._atom(build.power(self.atoms.term(base), self.atoms.term(share)))
+            if abs(factor.p) > _MAX_EXPONENT:
+                raise Undecided("an exponent is too large to expand")
+            if factor < 0 and self.is_in(root, NULL):
+                raise Undefined("0 is raised to a negative power")
+            result *= root ** int(factor.p)
+        return result
+
+    def signs(self, value: Scalar) -> Signs:
+        if not value:
+            return NULL
+        (top, above), (bottom, below) = value.numerator.factor(), value.denominator.factor()
+        possible = {1 if top / bottom > 0 else -1}
+        for factors, impossible in ((above, frozenset()), (below, NULL)):
+            for factor, count in factors:
+                own = self._factor_signs(factor) - impossible
+                possible = {sign * other**count for sign in possible for other in own}
+        return frozenset(possible) or ANY_SIGN
+
+    def refine(self, value: Scalar) -> NoReturn:
+        factors = [*value.numerator.factor()[1], *value.denominator.factor()[1]]
+        open_ = [(f, self._factor_signs(f), count) for f, count in factors]
+        open_ = [each for each in open_ if len(each[1]) > 1]
+        factor, signs, _ = max(open_, key=lambda each: {-1, 1} <= each[1] and each[2] % 2)
+        first = NEGATIVE if {-1, 1} <= signs else signs - NULL
+        raise Split([self._part(factor, first), self._part(factor, signs - first)])
+
+    def step(self, value: Scalar) -> tuple[bool, int] | None:
+        symbolic = value.constant is None and self.clock is not None
+        rest = (value - self.parameter(self.clock) if symbolic and self.clock else value).constant
+        if rest is None:
+            raise Undecided("a step number is not the symbolic step plus a constant")
+        return (symbolic, int(rest.p)) if rest.q == 1 else None
+
+    def is_defined(self, value: Scalar) -> bool:
+        return not self.is_in(RationalFunction(value.denominator), NULL)
+
+    def latex(self, value: Scalar) -> str:
+        return latex(self.atoms.term(value))
+
+    def text(self, value: Scalar) -> str:
+        return text(self.atoms.term(value))
+
+    def _atom(self, term: Term) -> Scalar:
+        for condition in definedness.conditions(term):
+            if not self.proves(condition):
+                raise Undefined(f"`{text(term)}` may be undefined", term)
+        return self.parameter(term)
+
+    def _factor_signs(self, factor: Polynomial) -> Signs:
+        value = RationalFunction(factor)
+        if value not in self._signs:
+            sizes = [value.at(self.atoms_at(number)) for number in range(len(self.points))]
+            seen = {0 if abs(size) < 1e-12 else 1 if size > 0 else -1 for size in sizes}
+            term = self.atoms.expanded(factor)
+            self._signs[value] = next(
+                (
+                    signs
+                    for signs, assertion in _ASSERTIONS.items()
+                    if seen <= signs and self.proves(assertion(term, ZERO))
+                ),
+                ANY_SIGN,
+            )
+        return self._signs[value]
+
+    def _part(self, factor: Polynomial, signs: Signs) -> Region:
+        condition = _ASSERTIONS[signs](self.atoms.expanded(factor), ZERO)
+        conditions = [*self.conditions, condition]
+        part = Region(self.parameters, conditions, self.clock, self.atoms, self.effort)
+        part.assumed, part._solved = [*self.assumed, condition], list(self._solved)
+        part._signs = {value: known for value, known in self._signs.items() if len(known) == 1}
+        part._signs[RationalFunction(factor)] = signs
+        if signs == NULL and part.points:
+            part.equate(RationalFunction(factor))
+        return part
+
+
+def _exact_root(value: RationalFunction) -> RationalFunction | None:
+    """A rational function whose square is the value, if there is one."""
+    scale, factors = (value.numerator * value.denominator).factor()
+    whole = scale.p * scale.q
+    if whole < 0 or not whole.is_square() or any(count % 2 for _, count in factors):
+        return None
+    halves = (RationalFunction(factor) ** (count // 2) for factor, count in factors)
+    root = math.prod(halves, start=RationalFunction.of(fmpq(whole.isqrt(), scale.q)))
+    return root / RationalFunction(value.denominator)

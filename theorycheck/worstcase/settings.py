@@ -1,0 +1,149 @@
+"""Values of the parameters that meet a problem's conditions, often on their boundary."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import TypeAlias
+
+from flint import fmpq
+
+from theorycheck.evaluate import Undecided, Undefined
+from theorycheck.language import build
+from theorycheck.language.terms import Op, Term
+from theorycheck.worstcase.fields import (
+    ANY_SIGN,
+    NEGATIVE,
+    NONNEGATIVE,
+    NONPOSITIVE,
+    POSITIVE,
+    Numbers,
+)
+from theorycheck.worstcase.forms import Scalar
+from theorycheck.worstcase.translate import Translator
+
+Setting: TypeAlias = dict[Term, Scalar]
+_SIGNS = {
+    None: ANY_SIGN,
+    "positive": POSITIVE,
+    "nonnegative": NONNEGATIVE,
+    "negative": NEGATIVE,
+    "nonpositive": NONPOSITIVE,
+    "nonzero": POSITIVE | NEGATIVE,
+}
+
+
+@dataclass(frozen=True)
+class Ladder:
+    """The sizes that parameters are drawn from, and by which they leave a boundary."""
+
+    reals: Sequence[Scalar]
+    integers: Sequence[int]
+
+    @staticmethod
+    def of(reals: str, integers: Sequence[int]) -> Ladder:
+        values = [fmpq(text) for text in reals.split()]
+        return Ladder([*values, *(1 / value for value in values)], integers)
+
+
+# Squares, so that a momentum such as sqrt(mu / L) stays rational.
+WIDE = Ladder.of("1 4 9/4 100/81 25 100 10000 10000/9801", (1, 2, 3, 5, 10, 30))
+TYPICAL = Ladder.of("1 4 9", (2, 3))
+MODERATE = Ladder.of("1 2 3 3/2 5/4 7/3", (1, 2, 3, 4))
+
+
+def draw(
+    parameters: Sequence[Term],
+    conditions: Sequence[Term],
+    fixed: Mapping[Term, Scalar],
+    random: Random,
+    ladder: Ladder,
+) -> Setting | None:
+    """One attempt: random values, of which one is moved for each condition that fails."""
+    free = [symbol for symbol in parameters if symbol not in fixed]
+    setting = {symbol: random.choice(_choices(symbol, ladder)) for symbol in free} | dict(fixed)
+    for attempt in range(3):
+        for condition in conditions:
+            movable = [symbol for symbol in free if symbol in condition.free]
+            # Claims mostly break at the edge of their hypotheses.
+            explore = attempt == 0 and random.random() < 0.4
+            if movable and (explore or not meets(setting, [condition])):
+                setting = _moved(setting, random.choice(movable), condition, random, ladder)
+        if meets(setting, conditions):
+            return setting
+    return None
+
+
+def meets(setting: Setting, conditions: Sequence[Term]) -> bool:
+    """Whether the values certainly lie in their domains and meet the conditions."""
+    field = Numbers(setting)
+    for symbol, value in setting.items():
+        whole = isinstance(value, fmpq) and value.q == 1
+        if not field.signs(value) <= _SIGNS[symbol.data.sign] or (
+            symbol.data.integer and not whole
+        ):
+            return False
+    translator = Translator(field)
+    try:
+        return all(translator.cases(condition, True) for condition in conditions)
+    except (Undefined, Undecided):
+        return False
+
+
+def is_inside(setting: Setting, conditions: Sequence[Term]) -> bool:
+    """Whether the values lie on no boundary."""
+    strict = [build.lt(*condition.args) for condition in conditions if condition.op is Op.LE]
+    return all(setting.values()) and meets(setting, strict)
+
+
+def value_at(term: Term, setting: Setting) -> Scalar:
+    return Translator(Numbers(setting)).coefficient(term)
+
+
+def _choices(symbol: Term, ladder: Ladder) -> list[Scalar]:
+    sizes = list(map(fmpq, ladder.integers)) if symbol.data.integer else list(ladder.reals)
+    signs = sorted(_SIGNS[symbol.data.sign], reverse=True)
+    return [sign * size for sign in signs for size in (sizes if sign else sizes[:2])]
+
+
+def _moved(
+    setting: Setting, symbol: Term, condition: Term, random: Random, ladder: Ladder
+) -> Setting:
+    if condition.op is Op.OR:
+        condition = random.choice(condition.args)
+    if condition.op not in (Op.LE, Op.LT, Op.EQ):
+        return setting | {symbol: random.choice(_choices(symbol, ladder))}
+    factors = random.sample(ladder.reals, len(ladder.reals))
+    if random.random() < 0.4:
+        factors.insert(0, fmpq(1))
+    candidates = []
+    for edge in _edges(setting, symbol, *condition.args):
+        if symbol.data.integer:
+            shifts = random.sample(range(-2, 4), 6)
+            candidates += [fmpq(int(float(edge)) + shift) for shift in shifts]
+        else:
+            candidates += [edge * factor for factor in factors]
+    others = _choices(symbol, ladder)
+    for candidate in (*candidates, *random.sample(others, len(others))):
+        if meets(moved := setting | {symbol: candidate}, [condition]):
+            return moved
+    return setting
+
+
+def _edges(setting: Setting, symbol: Term, left: Term, right: Term) -> list[Scalar]:
+    """Where the sides would be equal, if their gap were affine in the symbol or its inverse."""
+    try:
+        for side, other in ((left, right), (right, left)):
+            if side is symbol and symbol not in other.free:
+                return [value_at(other, setting)]
+        first, second = (
+            value_at(left, trial) - value_at(right, trial)
+            for trial in (setting | {symbol: fmpq(1)}, setting | {symbol: fmpq(2)})
+        )
+        if not first - second:
+            return []
+        share = first / (first - second)
+        return [1 + share, *([2 / (2 - share)] if 2 - share else [])]
+    except (Undefined, Undecided):
+        return []

@@ -1,0 +1,213 @@
+"""The attack: worst cases at many settings of the parameters and numbers of steps."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from random import Random
+
+from flint import fmpq
+
+from theorycheck.evaluate import Undecided, Undefined
+from theorycheck.evidence import Effort
+from theorycheck.language import build
+from theorycheck.language.terms import Term, substitute
+from theorycheck.worstcase import homogeneity, settings
+from theorycheck.worstcase.problem import Problem
+from theorycheck.worstcase.settings import Ladder, Setting
+from theorycheck.worstcase.translate import MAX_UNROLLED
+from theorycheck.worstcase.trials import Trial
+from theorycheck.worstcase.witnesses import Instance
+
+
+@dataclass(frozen=True)
+class Budget:
+    settings: int  # of the parameters other than the number of steps
+    climbs: int
+    steps: tuple[int, ...]  # beyond the first few
+    far: tuple[int, ...]  # tried while the worst case is still closing in on the bound
+
+
+BUDGETS = {
+    "quick": Budget(5, 4, (6,), (12,)),
+    "normal": Budget(12, 12, (5, 6, 8, 10), (14, 20, 28, 40)),
+    "thorough": Budget(40, 40, (5, 6, 7, 8, 9, 10, 12, 15, 20), (28, 40, 60)),
+}
+_FIRST_FEW = 4
+_ALL_IF_AT_MOST = 16
+_NUDGES = [fmpq(a * a, b * b) for a, b in ((2, 3), (3, 2), (9, 10), (10, 9), (30, 31), (31, 30))]
+
+
+class Refutation(Exception):
+    def __init__(self, trial: Trial, instance: Instance, failing: Term, sides: list[str]) -> None:
+        self.trial, self.instance, self.failing, self.sides = trial, instance, failing, sides
+
+
+class Survey:
+    """Its attacks raise `Refutation`."""
+
+    def __init__(self, problem: Problem, seed: int, effort: Effort) -> None:
+        self.problem, self.seed, self.budget = problem, seed, BUDGETS[effort]
+        self.ones = dict.fromkeys(homogeneity.normalizable(problem), fmpq(1))
+        self.clock = problem.clocks[0] if problem.clocks else None
+        self.varied = [p for p in problem.parameters if p not in self.ones and p is not self.clock]
+        self.undefined: list[tuple[Setting, Undefined]] = []
+        self.undecided: list[Setting] = []
+        self._trials: dict[Hashable, Trial | None] = {}
+
+    @property
+    def trials(self) -> list[Trial]:
+        return [trial for trial in self._trials.values() if trial]
+
+    @property
+    def closest(self) -> Trial | None:
+        measured = [trial for trial in self.trials if trial.ratio is not None]
+        return max(measured, key=lambda trial: round(trial.ratio or 0, 6), default=None)
+
+    @cached_property
+    def admissible(self) -> list[int]:
+        """The numbers of steps that meet the hypotheses and are few enough to write out."""
+        if self.clock is None:
+            return [0]
+        counts = range(-2, MAX_UNROLLED + 1)
+        return [k for k in counts if any(self._draw(number, k) is not None for number in range(4))]
+
+    @cached_property
+    def ladder(self) -> list[int]:
+        if len(self.admissible) <= _ALL_IF_AT_MOST:
+            return self.admissible
+        further = [k for k in self.budget.steps if k in self.admissible]
+        return sorted({*self.admissible[: _FIRST_FEW + (0 in self.admissible)], *further})
+
+    @cached_property
+    def typical(self) -> int:
+        """The number of a draw that lies on no boundary, to show the reader."""
+        count = self.ladder[-1] if self.ladder else 0
+        own = [c for c in self.problem.conditions if self.clock not in c.free]
+        for number in range(-1, -20, -1):
+            setting = self._draw(number, count)
+            if setting is not None and settings.is_inside(setting, own):
+                return number
+        return 0
+
+    def attack(self) -> None:
+        numbers = range(self.budget.settings if self.varied else 0)
+        for count in self.ladder[: _FIRST_FEW + 1]:
+            for number in (self.typical, *numbers):
+                self._attack(self._draw(number, count))
+        for count in self.ladder:
+            self._attack(self._draw(self.typical, count))
+        random = Random(f"{self.seed} climb")
+        for _ in range(self.budget.climbs if self.varied else 0):
+            if best := self.closest:
+                symbol = random.choice(self.varied)
+                moved = best.setting[symbol] * random.choice(_NUDGES)
+                self._attack(self._near(best.setting, {symbol: moved}))
+        for trial in self.along(self.closest):
+            self.try_to_refute(trial, only_if_close=True)
+
+    def attack_further(self) -> None:
+        """More steps, for as long as the worst case keeps gaining on the bound."""
+        for start in (self.closest, *self.curve[-1:]):
+            curve = self.along(start)
+            for count in (
+                k for k in self.budget.far if k in self.admissible and k > self.ladder[-1]
+            ):
+                if not is_rising(curve) or self.clock is None:
+                    break
+                trial = self._attack(self._near(curve[-1].setting, {self.clock: fmpq(count)}))
+                curve += [trial] if trial else []
+
+    @property
+    def curve(self) -> list[Trial]:
+        """The typical setting at each number of steps."""
+        found = (self.trial(self._draw(self.typical, count)) for count in self.ladder)
+        return [trial for trial in found if trial]
+
+    def along(self, trial: Trial | None) -> list[Trial]:
+        """This trial's setting at each number of steps."""
+        if trial is None or self.clock is None:
+            return []
+        near = (self._near(trial.setting, {self.clock: fmpq(count)}) for count in self.ladder)
+        return [each for each in map(self.trial, near) if each]
+
+    def examples(self) -> Iterator[Instance]:
+        """Points that meet the hypotheses."""
+        drawn = (self._draw(number, None) for number in range(12))
+        for setting in (*(trial.setting for trial in self.trials[:12]), *drawn):
+            if setting is not None and (instance := self.example_at(setting)):
+                yield instance
+
+    def example_at(self, setting: Setting) -> Instance | None:
+        try:
+            return Trial(self.problem, setting, negate=False).instance
+        except (Undefined, Undecided):
+            return None
+
+    def coverage(self) -> tuple[list[Term], Term] | None:
+        """Hypotheses and a conclusion which say that the trials leave out no setting."""
+        open_ = [symbol for symbol in self.problem.parameters if symbol not in self.ones]
+        values = [trial.setting[symbol] for trial in self.trials for symbol in open_]
+        if not self.trials or MAX_UNROLLED in self.admissible or self.undefined or self.undecided:
+            return None
+        if not all(isinstance(value, fmpq) for value in values):
+            return None
+
+        def number(value: fmpq) -> Term:
+            return build.div(build.number(int(value.p)), build.number(int(value.q)))
+
+        ones = {symbol: build.number(1) for symbol in self.ones}
+        cases = (
+            build.all_of(*(build.eq(symbol, number(trial.setting[symbol])) for symbol in open_))
+            for trial in self.trials
+        )
+        return [substitute(c, ones) for c in self.problem.conditions], build.any_of(*cases)
+
+    def trial(self, setting: Setting | None) -> Trial | None:
+        if setting is None:
+            return None
+        name = tuple(setting[symbol] for symbol in self.problem.parameters)
+        if name not in self._trials:
+            self._trials[name] = None
+            try:
+                self._trials[name] = Trial(self.problem, setting)
+            except Undefined as undefined:
+                self.undefined.append((setting, undefined))
+            except Undecided:
+                self.undecided.append(setting)
+        return self._trials[name]
+
+    def try_to_refute(self, trial: Trial, *, only_if_close: bool = False) -> None:
+        if only_if_close and trial.ratio is not None and trial.ratio < 1 - 1e-7:
+            return
+        if (instance := trial.instance) and (failure := instance.failure(self.problem)):
+            raise Refutation(trial, instance, *failure)
+
+    def _attack(self, setting: Setting | None) -> Trial | None:
+        if trial := self.trial(setting):
+            self.try_to_refute(trial, only_if_close=True)
+        return trial
+
+    def _draw(self, number: int, count: int | None) -> Setting | None:
+        """The same number gives the same values at each count, as far as hypotheses allow."""
+        fixed = self.ones | ({self.clock: fmpq(count)} if self.clock and count is not None else {})
+        ladder = settings.TYPICAL if number < 0 else settings.WIDE
+        return self._drawn(fixed, f"{self.seed if number >= 0 else 0} {number}", ladder)
+
+    def _near(self, setting: Setting, changes: Setting) -> Setting | None:
+        """With these changes, and other values only if the hypotheses need them."""
+        for loose in ([], *([symbol] for symbol in self.varied), self.varied):
+            kept = {symbol: value for symbol, value in setting.items() if symbol not in loose}
+            if (found := self._drawn(kept | changes, f"{self.seed}", settings.WIDE)) is not None:
+                return found
+        return None
+
+    def _drawn(self, fixed: Setting, name: str, ladder: Ladder) -> Setting | None:
+        problem = self.problem
+        return settings.draw(problem.parameters, problem.conditions, fixed, Random(name), ladder)
+
+
+def is_rising(curve: list[Trial]) -> bool:
+    ratios = [trial.ratio for trial in curve if trial.ratio is not None]
+    return len(ratios) > 1 and ratios[-1] > ratios[-2] * (1 + 1e-5) > 0

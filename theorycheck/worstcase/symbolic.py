@@ -1,0 +1,107 @@
+"""Proves one statement for all values of its parameters, region by region."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from theorycheck.evaluate import Undecided, Undefined
+from theorycheck.evidence import Certificate, Effort, OpenGoal, Step
+from theorycheck.language import build
+from theorycheck.language.latex import latex
+from theorycheck.language.terms import Op, Term
+from theorycheck.worstcase import explain
+from theorycheck.worstcase.atoms import Atoms
+from theorycheck.worstcase.errors import Rejected, Untranslatable
+from theorycheck.worstcase.multipliers import find_weights
+from theorycheck.worstcase.problem import Problem
+from theorycheck.worstcase.regions import Region, Split
+from theorycheck.worstcase.settings import is_inside
+from theorycheck.worstcase.systems import System, systems_of
+from theorycheck.worstcase.translate import Translator
+from theorycheck.worstcase.verifier import Contradiction, contradiction, evident_contradiction
+
+_MAX_REGIONS = 16
+_GUIDES = 4
+
+
+class Unproved(Exception):
+    def __init__(self, goal: Term, reason: str) -> None:
+        self.goal = OpenGoal(latex(goal), reason)
+
+
+@dataclass
+class Argument:
+    steps: list[Step] = field(default_factory=list)
+    certificates: list[Certificate] = field(default_factory=list)
+
+    def __add__(self, other: Argument) -> Argument:
+        return Argument(self.steps + other.steps, self.certificates + other.certificates)
+
+
+def establish(problem: Problem, clock: Term | None, effort: Effort) -> Argument:
+    """Raises `Unproved`. A sequence asked at the clock plus a constant starts from any state."""
+    atoms = Atoms([*problem.conditions, *problem.premises, problem.conclusion])
+    whole = Region(problem.parameters, problem.conditions, clock, atoms, effort)
+    regions, argument = [whole], Argument()
+    try:
+        for condition in problem.conditions:
+            if condition.op is Op.EQ and whole.points:
+                whole.equate(Translator(whole).coefficient(build.sub(*condition.args)))
+        for _ in range(_MAX_REGIONS):
+            region = regions.pop()
+            try:
+                argument += _within(region, problem)
+            except Split as split:
+                regions += reversed(split.parts)
+            if not regions:
+                return argument
+    except (Untranslatable, Undefined) as stopped:
+        raise Unproved(problem.conclusion, stopped.cause) from None
+    except (Undecided, Rejected) as stopped:
+        raise Unproved(problem.conclusion, f"No proof was found: {stopped}.") from None
+    except Split:
+        pass
+    raise Unproved(problem.conclusion, "The parameters fall into too many cases.")
+
+
+def _within(region: Region, problem: Problem) -> Argument:
+    if not region.points:
+        if region.is_empty():
+            return Argument()
+        raise Undecided("a case of the parameters could be neither sampled nor ruled out")
+    clock = latex(region.clock) if region.clock else ""
+    systems = systems_of(problem, region, clock=clock)
+    return sum((_written(region, _refutation(region, system)) for system in systems), Argument())
+
+
+def _refutation(region: Region, system: System) -> Contradiction:
+    if immediate := evident_contradiction(system):
+        return immediate
+    inside = sum(is_inside(point, region.conditions) for point in region.points)
+    guides = [region.atoms_at(number) for number in range(inside or len(region.points))][:_GUIDES]
+    # Weights that work at one point may hold on a part of the region, which is then split off.
+    weights = find_weights(system, guides) or find_weights(system, guides[:1])
+    if weights is None:
+        raise Rejected("no weighted sum of the class's inequalities gives it")
+    return contradiction(system, weights)
+
+
+def _written(region: Region, found: Contradiction) -> Argument:
+    case = " and ".join(f"${latex(condition)}$" for condition in region.assumed)
+    lines = explain.weighted(found)
+    if len(lines) == 1 and not found.squares:
+        return Argument(
+            [Step(f"Where {case}, this is immediate." if case else "This is immediate.")]
+        )
+    opening = f"Where {case}, suppose" if case else "Suppose"
+    steps = [
+        Step(f"{opening} that it fails, and add up the following, with the weights in front."),
+        *(Step(f"{reason}.", line) for reason, line in lines),
+        Step(
+            "The values cancel, and what is left can't be positive: a contradiction. The identity "
+            "was checked exactly, and the sign of each weight and factor was proved.",
+            explain.total(found),
+        ),
+    ]
+    multipliers = {name: region.text(weight) for name, weight in found.weights.items()}
+    return Argument(steps, [Certificate(found.system.steps or 1, {}, "1", multipliers)])
