@@ -52,7 +52,10 @@ class Step(Record, frozen=True):
 
 
 class Certificate(Record, frozen=True):
-    """Weights that add inequalities up to a bound, for `steps` steps. All numbers are exact."""
+    """Weights that add inequalities up to a claim, for `steps` steps. All numbers are exact.
+
+    `bound` is the factor on the claim's large side that they certify: "1" for the claim itself.
+    """
 
     steps: int
     parameters: dict[str, str]

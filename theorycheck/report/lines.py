@@ -24,7 +24,7 @@ def result_lines(result: Result, brief: bool = False) -> Iterator[Line]:
     if result.source and not brief:
         yield Line(1, prose_text(result.source), "dim")
     if result.statement:
-        yield from _verbatim(1, result.statement.text)
+        yield Line(1, prose_text(result.statement.text))
     if result.reading and not brief:
         yield Line(1, f"Our reading: {prose_text(result.reading)}")
     yield Line(1, f"{result.verdict.capitalize()}. {meaning(result)}", "bold")
@@ -74,7 +74,8 @@ def _proof(verdict: verdicts.Proved) -> Iterator[Line]:
 def _certificates(certificates: Sequence[evidence.Certificate]) -> Iterator[Line]:
     for each in certificates:
         weights = counted(len(each.multipliers), "exact weight")
-        yield Line(2, f"{counted(each.steps, 'step')}: bound {each.bound}, by {weights}")
+        loosened = "" if each.bound == "1" else f", with the bound multiplied by {each.bound}"
+        yield Line(2, f"Certified for {counted(each.steps, 'step')} by {weights}{loosened}.")
 
 
 def _witness(witness: evidence.Witness, brief: bool) -> Iterator[Line]:
