@@ -18,5 +18,5 @@ def audit(claim: Claim, verdict: Verdict, decide: Decide, *, seed: int = 0) -> A
     return Audit(
         hypotheses=audit_hypotheses(claim, decide),
         sharpness=sharpness_of(claim, verdict, seed),
-        variants=audit_variants(claim, decide),
+        variants=list(audit_variants(claim, decide)),
     )

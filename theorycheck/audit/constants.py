@@ -11,7 +11,7 @@ _UNITS = {
     r"\sqrt{3}": math.sqrt(3),
 }
 # The chance of a coincidence is about (number of candidates) * (relative tolerance).
-_COINCIDENCE = 2e-3
+_COINCIDENCE = 5e-3
 
 
 def described(value: float, tolerance: float) -> str:
@@ -27,10 +27,11 @@ def described(value: float, tolerance: float) -> str:
 
 def _closed_form(value: float, tolerance: float) -> str | None:
     candidates = [(unit, power) for unit in _UNITS for power in ((-1, 1) if unit else (1,))]
-    largest = min(100, math.isqrt(int(_COINCIDENCE / (tolerance * len(candidates)))))
-    if largest < 1 or value <= 0:
-        return None
     for unit, power in candidates:
+        rivals = len(candidates) if unit else 1
+        largest = min(100, math.isqrt(int(_COINCIDENCE / (tolerance * rivals))))
+        if largest < 1 or value <= 0:
+            return None
         multiple = value / _UNITS[unit] ** power
         simple = Fraction(multiple).limit_denominator(largest)
         if abs(simple - multiple) <= tolerance * multiple:

@@ -1,6 +1,7 @@
 """How sharp is the bound? The closest approach, and the best constant seen."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from theorycheck.audit.constants import described
 from theorycheck.evidence import Approach, Plot, Series, Statistics
@@ -13,9 +14,9 @@ from theorycheck.refute import closest_approach
 from theorycheck.results import Sharpness
 from theorycheck.verdicts import Proved, Supported
 
-# Doubling at the end, so that the limit can be extrapolated in 1/t.
-_STEPS = (1, 2, 3, 5, 10, 25, 50, 100, 200)
-_ACCURACY = 1e-7  # of an optimised ratio
+# Doubling, so that the limit can be extrapolated in 1/t.
+_STEPS = (1, 2, 4, 8, 16, 32, 64)
+_ACCURACY = 1e-6  # of an optimised ratio
 
 
 def sharpness_of(claim: Claim, verdict: Proved | Supported, seed: int) -> list[Sharpness]:
@@ -75,7 +76,7 @@ def _summary(closest: Approach) -> str:
         sides = " and ".join(closest.sides)
         return f"At the closest point found, the two sides are {sides}."
     if ratio > 1 - _ACCURACY:
-        return "The two sides agree to seven digits at the closest point found: the bound is sharp."
+        return "The two sides agree to six digits at the closest point found: the bound is sharp."
     shown = described(ratio, _ACCURACY)
     return (
         f"The smaller side was at most ${shown}$ times the larger one, so no factor below that "
@@ -95,13 +96,11 @@ def _trend(counter: Term, ratios: dict[int, float]) -> str:
 
 def _limit(ratios: dict[int, float]) -> tuple[float, float] | None:
     """Richardson's extrapolation in 1/t and its relative error, if two estimates of it agree."""
-    if not all(step in ratios for step in _STEPS[-4:]):
-        return None
-    values = [ratios[step] for step in _STEPS[-4:]]
-    earlier, later = ((a - 6 * b + 8 * c) / 3 for a, b, c in (values[:3], values[1:]))
-    if later <= 0 or abs(later - earlier) > 1e-3 * later:
-        return None
-    return later, max(abs(later - earlier) / later, 10 * _ACCURACY)
+    triples = [(step, 2 * step, 4 * step) for step in ratios if {2 * step, 4 * step} <= set(ratios)]
+    limits = [(ratios[a] - 6 * ratios[b] + 8 * ratios[c]) / 3 for a, b, c in triples]
+    errors = [(abs(new - old) / new, new) for old, new in pairwise(limits) if new > 0]
+    error, limit = min(errors, default=(1, 0))
+    return (limit, max(error, 10 * _ACCURACY)) if error < 1e-3 else None
 
 
 def _plot(counter: Term, ratios: dict[int, float]) -> Plot:

@@ -24,18 +24,16 @@ _MOST_OF_A_KIND = 3
 _TWO = build.number(2)
 
 
-def audit_variants(claim: Claim, decide: Decide) -> list[Variant]:
+def audit_variants(claim: Claim, decide: Decide) -> Iterator[Variant]:
     """Each ladder is climbed until a rung is caught."""
-    variants = []
     for ladder in ladders(claim):
         for change, conclusion in ladder:
             verdict = verdict_on(Statement(claim.statement.hypotheses, conclusion), claim, decide)
             caught = isinstance(verdict, Refuted | Contradicted)
             witness = verdict.witness if isinstance(verdict, Refuted) else None
-            variants.append(Variant(change, latex(conclusion), verdict.name, caught, witness))
+            yield Variant(change, latex(conclusion), verdict.name, caught, witness)
             if caught:
                 break
-    return variants
 
 
 def ladders(claim: Claim) -> Iterator[Ladder]:
