@@ -6,8 +6,9 @@ from itertools import pairwise
 from theorycheck.language import build, evident, shapes
 from theorycheck.language.definedness import is_infinite
 from theorycheck.language.errors import ClaimError
+from theorycheck.language.labels import keeps_its_name
 from theorycheck.language.latex import domain_latex
-from theorycheck.language.limits import MAX_DIMENSION, MAX_EXPONENT, MAX_STEPS
+from theorycheck.language.limits import MAX_DIMENSION, MAX_EXPONENT, MAX_STEPS, MAX_TERMS
 from theorycheck.language.sizes import Range, Sizes, listed
 from theorycheck.language.statement import Statement
 from theorycheck.language.terms import INFINITY, ONE, Op, Term
@@ -55,6 +56,7 @@ def implied_hypotheses(statement: Statement, sizes: Sizes) -> list[Term]:
 
 def validate(statement: Statement) -> None:
     _check_symbols(statement.variables)
+    _check_length(statement)
     for term in statement.subterms:
         _check_infinity(term)
         _check_indices(term)
@@ -76,6 +78,19 @@ def _check_symbols(symbols: tuple[Term, ...]) -> None:
             raise ClaimError(
                 f"Two different symbols are called {first}: ${kinds[0]}$ and ${kinds[1]}$.",
                 "Declare it once and import it, or rename one of them.",
+            )
+
+
+def _check_length(statement: Statement) -> None:
+    """A Python loop such as `e = e * e + e` doubles the printed length at every turn."""
+    lengths: dict[Term, int] = {}
+    for term in statement.subterms:
+        is_name = term.op is Op.QUANTITY or (term.op is Op.NAMED and keeps_its_name(term))
+        lengths[term] = 1 if is_name else 1 + sum(lengths[operand] for operand in term.operands)
+        if lengths[term] > MAX_TERMS:
+            raise ClaimError(
+                f"Written out, the statement has more than {MAX_TERMS:,} terms.",
+                "Write a recursion with iterate(...), and a long sum with Sum(...).",
             )
 
 

@@ -109,7 +109,7 @@ def audit(settings: Settings, verdict: Verdict, claim: Claim, place: Workplace) 
         place.report_progress()
         return decide(settings, variant, place)
 
-    return audit(claim, verdict, decide_variant)
+    return audit(claim, verdict, decide_variant, seed=settings.seed)
 
 
 def paint(draw: Draw, settings: Settings, index: int, claim: Claim, place: Workplace) -> Drawing:
