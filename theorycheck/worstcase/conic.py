@@ -82,4 +82,5 @@ def _scs(cost: Array, matrix: Any, offset: Array, cones: Cones) -> tuple[Array, 
     ).solve()
     duals = np.empty(len(order))
     duals[order] = found["y"]
-    return found["x"], duals, found["info"]["status"] == "solved"
+    errors = [found["info"][name] for name in ("res_pri", "res_dual", "gap")]
+    return found["x"], duals, all(abs(error) < 1e-8 for error in errors)

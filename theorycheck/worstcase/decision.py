@@ -122,7 +122,11 @@ def _unproved(survey: Survey, goal: OpenGoal) -> Verdict:
             "State the claim from a small number of steps on, with rational constants.",
             open_goal=goal,
         )
-    uncertified = [trial for trial in survey.trials if trial.certificate is None]
+    # The longest runs are only looked at: a certificate would cost more than all the rest.
+    long = [
+        trial for trial in survey.trials if survey.is_far(trial) and (trial.ratio or 0) < 1 + 1e-5
+    ]
+    uncertified = [t for t in survey.trials if t not in long and t.certificate is None]
     for trial in uncertified:
         survey.try_to_refute(trial)
     shown = survey.curve or survey.trials[:1]
@@ -136,14 +140,14 @@ def _unproved(survey: Survey, goal: OpenGoal) -> Verdict:
             return Inconclusive(reason, remedy, open_goal=goal, plots=curve)
     loose = [trial for trial in uncertified if trial.loose_certificate]
     found = [trial.certificate or trial.loose_certificate for trial in shown]
-    exact, total = len(survey.trials) - len(uncertified), len(survey.trials)
+    exact, total = len(survey.trials) - len(uncertified) - len(long), len(survey.trials)
     tried = [f"An exact certificate proves the claim at {exact} of these {total}."]
     unseen = []
     if loose:
         tried.append(f"At {len(loose)} more, one proves it with the bound raised by a millionth.")
         unseen.append("A failure by less than a millionth of the bound.")
-    if rest := len(uncertified) - len(loose):
-        unseen.append(f"At {rest} of them, a failure too small for the solver's precision.")
+    if rest := total - exact - len(loose):
+        unseen.append(f"At the {rest} without a certificate, a failure that the solver missed.")
     search = _search(survey, tried, unseen, [each for each in found if each])
     return Supported(search, open_goal=goal, plots=curve)
 
@@ -161,8 +165,7 @@ def _doubt(survey: Survey, trial: Trial) -> str | None:
         return f"The solver sees the claim fail{where}{by}, but no exact counterexample was found{within}."
     if margin is None and ratio is None:
         return f"The semidefinite program could not be solved{where}."
-    strict_claim = any(all(g.relation != ">" for g in system.goals) for system in trial.systems)
-    if strict_claim and (margin is None or margin > -_VISIBLE):
+    if trial.is_strict and (margin is None or margin > -_VISIBLE):
         return f"The two sides seem to meet{where}, but no exact point was found at which they do."
     return None
 

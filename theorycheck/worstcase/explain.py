@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from theorycheck.language.labels import name_as_latex
+from theorycheck.language.latex import latex
 from theorycheck.worstcase.fields import Field
 from theorycheck.worstcase.forms import Form, Scalar, Vector
 from theorycheck.worstcase.interpolation import Constraint, Function, Sample
@@ -49,6 +50,8 @@ def _reason(constraint: Constraint) -> str:
 
 def _side(system: System, constraint: Constraint) -> str:
     function, field = constraint.function, system.field
+    if constraint.typed:
+        return latex(constraint.typed)
     if function is None or constraint.rule not in ("convexity", "smoothness"):
         return _form(system, constraint.form)
     (a, b), one = constraint.samples, field.number(1)
@@ -61,6 +64,8 @@ def _side(system: System, constraint: Constraint) -> str:
     if low:
         terms.append((-low / 2, _square(move)))
         change.append((-low, f"({move})"))
+    if len(change) == 1:
+        change = [(one, change[0][1])] if not low else change
     if high is not None:
         terms.append((-one / (2 * (high - low if low else high)), _square(_sum(field, change))))
     return _sum(field, terms)
@@ -91,7 +96,8 @@ def _vector(system: System, vector: Vector) -> str:
 def _vector_label(system: System, index: int) -> str:
     unknown = system.ledger.vectors[index]
     if unknown.function and unknown.sample:
-        return _gradient(unknown.function, unknown.sample)
+        shown = _gradient(unknown.function, unknown.sample)
+        return f"({shown} - {_gradient(unknown.function, unknown.less)})" if unknown.less else shown
     return unknown.label
 
 
@@ -110,6 +116,8 @@ def _sum(field: Field, terms: Iterable[tuple[Scalar, str]], keep_one: bool = Fal
 
 
 def _square(vector: str) -> str:
+    if vector.startswith("(") and vector.count(")") == 1 and vector.endswith(")"):
+        vector = vector[1:-1]
     return rf"\left\lVert {vector}\right\rVert^2"
 
 

@@ -123,7 +123,9 @@ class _Degrees:
         point, value = _unknown((first, "point")), _unknown((first, "value"))
         self.alike(point, parts[0], *(_unknown((f, "point")) for f in functions_of(term)))
         self.alike(*(_unknown((f, "value")) for f in functions_of(term)))
-        if term.data.question == "prox":
+        # A projection does not depend on its step.
+        projects = all(function.data.family == "indicator" for function in functions_of(term))
+        if term.data.question == "prox" and not projects:
             self.alike(point.scaled(2) - value, parts[1])
         answers: dict[str, Degree] = {"value": value, "prox": point, "minimizer": Combination()}
         return answers.get(term.data.question, value - point)

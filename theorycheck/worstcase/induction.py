@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
 
 from theorycheck.evidence import Effort, Step
 from theorycheck.language import build, evident
@@ -73,7 +74,17 @@ class _Induction:
         )
 
     def at(self, term: Term, step: Term) -> Term:
-        return substitute(term, {self.clock: step})
+        """With t - 1 at t + 1 written as t, for the reader."""
+        base, shift = _shifted(step)
+        changes = {self.clock: step}
+        for node in walk(term):
+            symbol, offset = _shifted(node)
+            if symbol is self.clock and offset:
+                total = build.number(shift + offset)
+                changes[node] = (
+                    base if total is ZERO else total if base is ZERO else build.add(base, total)
+                )
+        return substitute(term, changes)
 
     def show(self, goal: Term, given: Sequence[Term] = (), start: Term = ZERO) -> Argument:
         """From the hypotheses that don't mention the clock, at every step from `start` on."""
@@ -158,3 +169,12 @@ class _Induction:
             argument += Argument([Step(reason, latex(build.all_of(*bounds, *now)))])
             add("The claim follows from it.", self.at(conclusion, step), bounds + now)
         return argument
+
+
+def _shifted(term: Term) -> tuple[Term, Fraction]:
+    """As another term plus a number."""
+    if term.op is Op.NUMBER:
+        return ZERO, term.data
+    if term.op is Op.ADD and len(term.args) == 2 and (number := evident.literal(term.args[1])):
+        return term.args[0], number
+    return term, Fraction(0)

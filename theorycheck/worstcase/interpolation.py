@@ -13,6 +13,7 @@ from itertools import combinations, combinations_with_replacement, permutations
 from typing import Literal
 
 from theorycheck.language.function_classes import Class, Constant
+from theorycheck.language.terms import Term
 from theorycheck.worstcase.fields import NULL, Field
 from theorycheck.worstcase.forms import CONSTANT, Form, Scalar, Vector
 
@@ -69,6 +70,7 @@ class Constraint:
     sides: tuple[Form, Form] | None = None  # of a comparison: `form` is their difference
     is_goal: bool = False
     squared: bool = False  # both sides are the squares of those that were typed
+    typed: Term | None = None
 
 
 def has_one_curvature(function: Function, field: Field) -> bool:

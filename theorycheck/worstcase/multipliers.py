@@ -56,6 +56,14 @@ class _Family:
             {key: entry.eliminating(unknown, value) for key, entry in self.remainder.items()},
         )
 
+    def settled(self) -> _Family | None:
+        """With what must vanish: the values, and each row of the remainder with diagonal 0."""
+        for key, entry in self.remainder.items():
+            if entry and (len(key) == 1 or not all(self.remainder.get((i, i)) for i in key)):
+                smaller = self.given(entry)
+                return smaller and smaller.settled()
+        return self
+
     def is_feasible(self, atoms: Sequence[Scalar]) -> bool:
         """Whether some member seems to be a certificate at this point."""
         column = {key: number for number, key in enumerate([*self.unknowns, CONSTANT])}
@@ -67,7 +75,7 @@ class _Family:
 
         pairs = zip(self.constraints, self.weights, strict=True)
         signed = [row(weight) for c, weight in pairs if weight and c.relation != "=="]
-        ceilings = [_LARGEST_WEIGHT * row(Form({CONSTANT: _ONE})) - each for each in signed]
+        ceilings = [row(Form({CONSTANT: _ONE})) - each / _LARGEST_WEIGHT for each in signed]
         signed += [row(self.remainder.get(CONSTANT, Form())), *ceilings]
         vectors = self.vectors
         rows, columns, packing = conic.triangle(len(vectors))
@@ -82,7 +90,7 @@ class _Family:
         cost = np.eye(1, len(column), len(column) - 1)[0]
         cones = conic.Cones(0, len(signed), [len(vectors)])
         found = conic.minimize(cost, matrix, table[:, -1], cones, interior=True)
-        return found is not None and bool(found[0][-1] < 1e-8)
+        return found is not None and bool(found[0][-1] < 1e-7)
 
 
 def find_weights(system: System, guides: Sequence[Sequence[Scalar]]) -> dict[str, Scalar] | None:
@@ -114,15 +122,13 @@ def _balanced(constraints: Sequence[Constraint]) -> _Family | None:
     if not goals:
         total += remainder.get(CONSTANT, Form())
     family = _Family(constraints, weights, remainder).given(total)
-    for key in remainder:
-        if family and len(key) == 1:
-            family = family.given(family.remainder[key])
-    return family
+    return family and family.settled()
 
 
 def _narrowed(family: _Family, guides: Sequence[Sequence[Scalar]]) -> _Family | None:
     def tried(equation: Form) -> _Family | None:
         smaller = family.given(equation) if equation.keys() - {CONSTANT} else None
+        smaller = smaller and smaller.settled()
         return smaller if smaller and all(map(smaller.is_feasible, guides)) else None
 
     for number in reversed(range(len(family.weights))):

@@ -19,6 +19,7 @@ class Unknown:
     label: str = ""
     function: Function | None = None
     sample: Sample | None = None
+    less: Sample | None = None  # whose gradient is subtracted from the sample's
 
 
 @dataclass
@@ -39,6 +40,7 @@ class Ledger:
         self.lower_bounds: list[LowerBound] = []
         self.labels: dict[Hashable, str] = {}
         self._origin: Vector | None = None
+        self._tilts: dict[str, Sample] = {}
         self._proximal: dict[Hashable, Vector] = {}
         self._values: dict[Hashable, Form] = {}
         self._chosen: dict[Hashable, Sample] = {}
@@ -79,21 +81,21 @@ class Ledger:
             elif function.kind.family == "indicator":
                 self._record(function, point, Vector(), "prox")
             else:
-                self._record(function, point, self._new_vector(Unknown()), "doubtful")
+                self._record(function, point, self._new_gradient(function), "doubtful")
         return self._values[place]
 
     def chosen(self, function: Function, point: Vector) -> Sample:
         """The sample whose gradient `grad` or `subgradient` returns at the point."""
         place = _place(function, point)
         if place not in self._chosen:
-            self._record(function, point, self._new_vector(Unknown()), "chosen")
+            self._record(function, point, self._new_gradient(function), "chosen")
         return self._chosen[place]
 
     def prox(self, functions: Sequence[Function], point: Vector, step: Scalar) -> Vector:
         """The z with (point - z) / step among the subgradients at z."""
         question = (*(function.kind.name for function in functions), key(point), step)
         if question not in self._proximal:
-            gradients = [self._new_vector(Unknown()) for _ in functions]
+            gradients = [self._new_gradient(function) for function in functions]
             answer = self._proximal[question] = point - sum(gradients, Vector()).scaled(step)
             for function, gradient in zip(functions, gradients, strict=True):
                 self._record(function, answer, gradient, "prox")
@@ -106,8 +108,10 @@ class Ledger:
                 sample = self.chosen(function, point)
                 sample.origin = "minimizer"
             else:
-                sample = self._record(function, point, self._new_vector(Unknown()), "minimizer")
+                sample = self._record(function, point, self._new_gradient(function), "minimizer")
             total += sample.gradient
+            if len(functions) > 1:
+                self._tilts.setdefault(function.kind.name, sample)
         self.equations.append(total)
         # Without convexity, a zero gradient is not yet a minimum.
         if any(function.kind.family == "nonconvex" for function in functions):
@@ -117,6 +121,12 @@ class Ledger:
     def _new_vector(self, unknown: Unknown) -> Vector:
         self.vectors.append(unknown)
         return Vector({len(self.vectors) - 1: self.field.number(1)})
+
+    def _new_gradient(self, function: Function) -> Vector:
+        """In a sum, an offset from the gradient at the minimizer, for the reason in `new_point`."""
+        tilt = self._tilts.get(function.kind.name)
+        offset = self._new_vector(Unknown("", function, less=tilt))
+        return tilt.gradient + offset if tilt else offset
 
     def _record(
         self,
@@ -132,8 +142,8 @@ class Ledger:
             unknown = Unknown("", function, sample)
             self._values[place] = Form() if is_zero else self.new_scalar(unknown)
         sample.value = self._values[place]
-        for index in gradient:
-            self.vectors[index] = Unknown("", function, sample)
+        if gradient:
+            self.vectors[max(gradient)].sample = sample
         if origin == "chosen" or function.kind.is_differentiable:
             self._chosen.setdefault(place, sample)
         function.samples.append(sample)

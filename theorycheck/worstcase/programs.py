@@ -32,31 +32,38 @@ class Program:
 
     The constant is a variable like the others, which makes every program homogeneous. All units
     are powers of ten, so that simple fractions stay simple.
+
+    A vector that is never squared can be as long as it likes, so its inner products are as good as
+    free scalars. Treating them so keeps the program from being singular. Only a search for actual
+    `coordinates` keeps them in the matrix.
     """
 
-    def __init__(self, system: System, constraints: Sequence[Constraint]) -> None:
+    def __init__(
+        self, system: System, constraints: Sequence[Constraint], *, coordinates: bool = False
+    ) -> None:
         self.system, self.constraints = system, list(constraints)
         sides = [side for c in constraints if c.is_goal and c.sides for side in c.sides]
         keys = set(chain(*(constraint.form for constraint in constraints), *sides))
         self.has_constant = CONSTANT in keys
         self.scalars = sorted(key[0] for key in keys if len(key) == 1)
-        self.vectors = sorted({index for key in keys if len(key) == 2 for index in key})
-        self.gram_start = self.has_constant + len(self.scalars)
+        products = sorted(key for key in keys if len(key) == 2)
+        self.vectors = sorted({i for key in products for i in key if coordinates or (i, i) in keys})
+        kept = set(self.vectors)
+        self.loose = [key for key in products if not kept.issuperset(key)]
+        self.gram_start = self.has_constant + len(self.scalars) + len(self.loose)
         rows, columns, self._packing = conic.triangle(len(self.vectors))
-        self.keys = [CONSTANT] * self.has_constant + [(index,) for index in self.scalars]
+        self.keys = (
+            [CONSTANT] * self.has_constant + [(index,) for index in self.scalars] + self.loose
+        )
         self.keys += [
             (self.vectors[j], self.vectors[i]) for i, j in zip(rows, columns, strict=True)
         ]
         self._column = {key: column for column, key in enumerate(self.keys)}
         raw = self._raw([constraint.form for constraint in constraints])
-        self.vector_units, self.scalar_unit = self._units(raw)
-        self._scales = np.concatenate(
-            [
-                np.ones(int(self.has_constant)),
-                np.full(len(self.scalars), self.scalar_unit),
-                self.vector_units[rows] * self.vector_units[columns] / self._packing,
-            ]
-        )
+        units, self.scalar_unit = self._units(raw)
+        self.vector_units = units[self.vectors]
+        self._scales = self._column_units(units, self.scalar_unit)
+        self._scales[self.gram_start :] /= self._packing
         raw *= self._scales
         self.row_units = _power_of_ten(np.abs(raw).max(axis=1, initial=0))
         entries = np.array([constraint.relation == "entry" for constraint in constraints], bool)
@@ -98,7 +105,7 @@ class Program:
             found = self._maximize(kept, slopes, extra, True)
         if found is None:
             return None
-        return Optimum(found.value * small_unit / large_unit, found.weights, found.solution)
+        return Optimum(float(found.value * small_unit / large_unit), found.weights, found.solution)
 
     def _maximize(
         self,
@@ -160,20 +167,24 @@ class Program:
         raw[rows, columns] = list(map(float, chain(*(form.values() for form in forms))))
         return raw
 
+    def _column_units(self, vector_units: Array, scalar_unit: float) -> Array:
+        units = vector_units.tolist()
+        return np.array(
+            [units[k[0]] * units[k[1]] if len(k) == 2 else scalar_unit ** len(k) for k in self.keys]
+        )
+
     def _units(self, raw: Array) -> tuple[Array, float]:
         """Gradients are measured in curvature times length, and values in that times length."""
-        ledger = self.system.ledger
-        curvatures = {f.kind.name: self._curvature(f) for f in self.system.functions}
-        owners = [ledger.vectors[index].function for index in self.vectors]
+        functions = self.system.functions
+        curvatures = {function.kind.name: self._curvature(function) for function in functions}
+        owners = [unknown.function for unknown in self.system.ledger.vectors]
         units = _power_of_ten(np.array([curvatures[f.kind.name] if f else 1.0 for f in owners]))
-        scalar_unit = float(_power_of_ten(np.array(max(curvatures.values(), default=1.0))))
+        valued = [curvatures[f.kind.name] for f in functions if f.kind.family != "indicator"]
+        scalar_unit = float(_power_of_ten(np.array(max(valued, default=1.0))))
         if not self.has_constant:
             return units, scalar_unit
-        rows, columns, _ = conic.triangle(len(self.vectors))
-        scales = np.concatenate(
-            [np.full(len(self.scalars), scalar_unit), units[rows] * units[columns]]
-        )
-        constant, rest = np.abs(raw[:, 0]), np.abs(raw[:, 1:] * scales).max(axis=1, initial=0)
+        sizes = np.abs(raw * self._column_units(units, scalar_unit))
+        constant, rest = sizes[:, 0], sizes[:, 1:].max(axis=1, initial=0)
         usable = (constant > 0) & (rest > 0)
         # The claim's own constant says how small the error gets, not how far away the start is.
         given = usable & np.array([c.sides is not None and not c.is_goal for c in self.constraints])

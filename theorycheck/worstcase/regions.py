@@ -85,7 +85,7 @@ class Region(Field):
         random = Random(0)
         drawn = (
             settings.draw(self.parameters, self.conditions, {}, random, settings.MODERATE)
-            for _ in range(40)
+            for _ in range(24)
         )
         distinct = {tuple(point.items()): point for point in drawn if point is not None}
         return sorted(distinct.values(), key=lambda point: not is_inside(point, self.conditions))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from contextlib import suppress
 from fractions import Fraction
 
@@ -13,7 +13,7 @@ from scipy import linalg
 from theorycheck.evaluate import Undecided
 from theorycheck.worstcase.conic import Array
 from theorycheck.worstcase.errors import Rejected
-from theorycheck.worstcase.forms import Form, Scalar
+from theorycheck.worstcase.forms import Combination, Form, Scalar
 from theorycheck.worstcase.programs import SMALL, Optimum, Program
 from theorycheck.worstcase.systems import System
 from theorycheck.worstcase.verifier import Contradiction, contradiction, evident_contradiction
@@ -82,7 +82,8 @@ def _rounded(
     support = [
         i for i, c in enumerate(constraints) if abs(weights[i]) > cutoff or c.relation == "entry"
     ]
-    columns = [_equations(constraints[i].form, null, tight) for i in support]
+    cancelling = set(program.keys[program.has_constant and not tight : program.gram_start])
+    columns = [_equations(constraints[i].form, cancelling, null) for i in support]
     keys = list({key: None for column in columns for key in column})
     keys = [k for k in keys if all(isinstance(column.get(k, fmpq()), fmpq) for column in columns)]
     # With the goal's weight at 1, the others are as a lecture would write them.
@@ -117,18 +118,18 @@ def _rounded(
             yield {constraints[support[j]].name: value * units[j] for j, value in pairs}
 
 
-def _equations(form: Form, null: list[dict[int, Scalar]], tight: bool) -> Form:
+def _equations(
+    form: Form, cancelling: set[tuple[int, ...]], null: list[dict[int, Scalar]]
+) -> Combination[Hashable]:
     """What the form adds to each quantity that must come to exactly 0."""
-    parts = Form(
-        {key: value for key, value in form.items() if len(key) == 1 or (tight and not key)}
-    )
-    for number, vector in enumerate(null):
-        for key, value in form.items():
-            if len(key) == 2:
-                i, j = key
-                parts.accumulate(
-                    [((number, i), value * vector[j]), ((number, j), value * vector[i])]
-                )
+    parts: Combination[Hashable] = Combination()
+    for key, value in form.items():
+        if key in cancelling:
+            parts[key] = value
+        elif len(key) == 2:
+            for number, vector in enumerate(null):
+                pairs = zip(key, reversed(key), strict=True)
+                parts.accumulate((("null", number, i), value * vector[j]) for i, j in pairs)
     return parts
 
 

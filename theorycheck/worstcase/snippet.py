@@ -32,7 +32,8 @@ def square(v):
 
 
 def same(a, b):
-    return square(sp.Matrix([a - b])) <= TOLERANCE**2
+    gap = sp.Matrix([a - b])
+    return square(gap.evalf(70) if TOLERANCE else gap) <= TOLERANCE**2
 
 
 def row(table, x):

@@ -77,7 +77,7 @@ def solve(system: System, dimension: int | None) -> Solution | None:
     constraints = list(system.constraints)
     if any(CONSTANT in constraint.form for constraint in constraints):
         constraints.append(Constraint("unit", Form({CONSTANT: fmpq(1)}), ">"))
-    program = Program(system, constraints)
+    program = Program(system, constraints, coordinates=True)
     # A solution well inside the constraints survives rounding. Failing that, a simple one may.
     inside = np.array([float(c.relation != "==") for c in constraints])
     for slopes in (inside, program.strictness):

@@ -27,12 +27,13 @@ class Budget:
     climbs: int
     steps: tuple[int, ...]  # beyond the first few
     far: tuple[int, ...]  # tried while the worst case is still closing in on the bound
+    vectors: int  # roughly the most in such a trial
 
 
 BUDGETS = {
-    "quick": Budget(5, 4, (6,), (12,)),
-    "normal": Budget(12, 12, (5, 6, 8, 10), (14, 20, 28, 40)),
-    "thorough": Budget(40, 40, (5, 6, 7, 8, 9, 10, 12, 15, 20), (28, 40, 60)),
+    "quick": Budget(5, 4, (6,), (12,), 26),
+    "normal": Budget(12, 12, (5, 6, 8, 10), (14, 20, 28, 40), 42),
+    "thorough": Budget(40, 40, (5, 6, 7, 8, 9, 10, 12, 15, 20), (28, 40, 60), 64),
 }
 _FIRST_FEW = 4
 _ALL_IF_AT_MOST = 16
@@ -116,8 +117,13 @@ class Survey:
             ):
                 if not is_rising(curve) or self.clock is None:
                     break
+                if curve[-1].size * count > self.budget.vectors * (curve[-1].steps + 2):
+                    break
                 trial = self._attack(self._near(curve[-1].setting, {self.clock: fmpq(count)}))
                 curve += [trial] if trial else []
+
+    def is_far(self, trial: Trial) -> bool:
+        return self.clock is not None and trial.setting[self.clock] > self.ladder[-1]
 
     @property
     def curve(self) -> list[Trial]:
@@ -179,7 +185,11 @@ class Survey:
         return self._trials[name]
 
     def try_to_refute(self, trial: Trial, *, only_if_close: bool = False) -> None:
-        if only_if_close and trial.ratio is not None and trial.ratio < 1 - 1e-7:
+        if (
+            only_if_close
+            and trial.ratio is not None
+            and trial.ratio < 1 + (-1e-7 if trial.is_strict else 1e-8)
+        ):
             return
         if (instance := trial.instance) and (failure := instance.failure(self.problem)):
             raise Refutation(trial, instance, *failure)

@@ -6,6 +6,7 @@ from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from theorycheck.evaluate import Undefined
+from theorycheck.language import build
 from theorycheck.language.function_classes import functions_of, is_query
 from theorycheck.language.terms import Op, Term
 from theorycheck.worstcase import interpolation, values
@@ -103,7 +104,7 @@ def _premises(problem: Problem, translator: Translator) -> Cases:
 def _strictly(statement: Term, holds: bool, translator: Translator) -> Cases:
     """The cases. `Undefined` comes through only if the whole statement certainly is."""
     try:
-        return translator.cases(statement, holds)
+        cases = translator.cases(statement, holds)
     except Undefined as undefined:
         if statement.op in _RELATIONS:
             raise
@@ -111,6 +112,12 @@ def _strictly(statement: Term, holds: bool, translator: Translator) -> Cases:
             f"A part of an And, Or or Implies is undefined: {undefined.cause}.",
             "Rule that out with a hypothesis on the constants.",
         ) from None
+    match cases:
+        case [[Comparison() as only]] if statement.op in (Op.LE, Op.LT):
+            sides = reversed(statement.args) if holds else statement.args
+            shown = (build.power(side, build.number(2)) if only.squared else side for side in sides)
+            return [[replace(only, typed=build.sub(*shown))]]
+    return cases
 
 
 def _floors(ledger: Ledger) -> Iterator[tuple[list[Sample], Form, Scalar | None]]:
@@ -219,6 +226,7 @@ def _system(
                     sides=sides,
                     is_goal=atoms is failure,
                     squared=comparison.squared,
+                    typed=comparison.typed,
                 )
             )
     constraints = [c for c in constraints if c.form or c.relation in (">", "entry")]

@@ -52,6 +52,15 @@ class Trial:
     def steps(self) -> int:
         return max((system.steps for system in self.systems), default=0)
 
+    @property
+    def size(self) -> int:
+        return max((len(system.ledger.vectors) for system in self.systems), default=0)
+
+    @property
+    def is_strict(self) -> bool:
+        """Whether equality would make the claim fail."""
+        return any(all(goal.relation != ">" for goal in system.goals) for system in self.systems)
+
     @cached_property
     def ratio(self) -> float | None:
         """The solver's value for the largest ratio of the small side to the large side."""

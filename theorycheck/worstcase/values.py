@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from functools import reduce
 from typing import Any, Literal, TypeAlias
 
+from theorycheck.language.terms import Term
 from theorycheck.worstcase.errors import Untranslatable
 from theorycheck.worstcase.fields import NEGATIVE, NONNEGATIVE, NULL, POSITIVE, Field
 from theorycheck.worstcase.forms import CONSTANT, Form, Scalar, Vector
@@ -53,6 +54,7 @@ class Comparison:
     relation: Literal[">=", ">", "=="]
     small: Form
     squared: bool = False
+    typed: Term | None = None  # `large - small` in the statement's own words, if it has any
 
 
 Cases: TypeAlias = list[list[Comparison | Vector]]
