@@ -85,12 +85,12 @@ def test_only_an_unmistakable_constant_is_named(value, tolerance, shown):
 def deterministic_shipped_claims():
     for path in sorted(LECTURES.rglob("*.py")):
         for name, claim in load(path, LECTURES).claims.items():
-            statement = claim.statement
-            if not (claim.expect or statement.is_random or statement.has_function_class):
+            statement = None if claim.expect else getattr(claim, "statement", None)
+            if statement and not (statement.is_random or statement.has_function_class):
                 yield pytest.param(claim, id=name)
 
 
-@pytest.mark.parametrize("claim", deterministic_shipped_claims())
+@pytest.mark.parametrize("claim", list(deterministic_shipped_claims()))
 def test_a_wrong_variant_of_every_shipped_claim_is_caught(claim):
     """benchmarks/audit_shipped.py does the same for the claims that cost trials or an SDP."""
     boldest = (Statement(claim.statement.hypotheses, ladder[-1][1]) for ladder in ladders(claim))
