@@ -1,9 +1,8 @@
-"""Terms as text, close to what the author typed. What has only a LaTeX form stands in `$...$`."""
+"""Terms as text, close to what the author typed."""
 
 import re
 from fractions import Fraction
 
-from theorycheck.language.latex import latex
 from theorycheck.language.printer import Binding, Form, Printed, Printer, as_decimal, fill
 from theorycheck.language.terms import Op, Term
 
@@ -89,9 +88,7 @@ class _Text(Printer):
             )
             return f"[[{'], ['.join(rows)}]]", ATOM
         if hasattr(term.data, "text"):
-            return term.data.text(shown), ATOM
-        if hasattr(term.data, "latex"):
-            return f"${latex(term)}$", ATOM
+            return term.data.text(shown, [self(each) for each in term.bound]), ATOM
         name = term.data if isinstance(term.data, str) else term.op
         prefix = "lambda_" if term.op is Op.EIGENVALUE else ""
         return f"{prefix}{name}({', '.join(shown)})", ATOM
