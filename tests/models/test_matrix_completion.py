@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.linalg import null_space, orthogonal_procrustes
 
-from theorycheck.language.errors import ClaimError
+from theorycheck import ClaimError
 from theorycheck.models.descent import first
 from theorycheck.models.matrix_completion import curvature, errors, methods
 from theorycheck.models.matrix_completion.problem import Problem, circle_factor, random_factor

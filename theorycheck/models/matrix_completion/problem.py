@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from theorycheck.language.errors import ClaimError
+from theorycheck import ClaimError
 from theorycheck.models.descent import Array
 from theorycheck.models.matrix_completion.sampling import Mask
 

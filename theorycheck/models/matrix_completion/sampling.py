@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from theorycheck.language.errors import ClaimError
+from theorycheck import ClaimError
 from theorycheck.models.descent import Array
 
 Indices = NDArray[np.intp]
