@@ -1,8 +1,8 @@
 r"""The loss as printed
 
-The slide's loss is $\sum_{(i,j) \in \Omega} ((XX^\top)_{ij} - M^\star_{ij})^2 = 4p\,f(X)$. Its gradient
-and its Hessian are $4p$ times those of $f$, so both lemmas fail for it: the upper bound when $p$ is
-large, the lower bound when $p$ is small.
+The slide's loss is $\sum_{(i,j) \in \Omega} ((XX^\top)_{ij} - M^\star_{ij})^2 = 4p\,f(X)$. Its
+gradient and its Hessian are $4p$ times those of $f$, so both lemmas fail for it: the upper bound
+when $p$ is large, the lower bound when $p$ is small.
 """
 
 from sympy import log
@@ -53,8 +53,8 @@ mc_regularity_as_printed = Claim(
     $x = x^\star + u/8$ for a unit vector $u$ of random signs.
     """,
     notes=r"""
-    The left side is about $4p\,\|x - x^\star\|^2$, which tends to 0 with $p$, while the right side keeps
-    its $99/512$. At $p = 4\ln n/n$, four times the rate that the lemma asks for, they cross near
-    $n = 512$. A larger constant in the sample size only moves the crossing.
+    The left side is about $4p\,\|x - x^\star\|^2$, which tends to 0 with $p$, while the right side
+    keeps its $99/512$. At $p = 4\ln n/n$, four times the rate that the lemma asks for, they cross
+    near $n = 512$. A larger constant in the sample size only moves the crossing.
     """,
 )

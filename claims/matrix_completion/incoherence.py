@@ -20,8 +20,8 @@ mu = named(r"\mu", U, n * norm(U, (2, oo)) ** 2 / r)
 mc_incoherence_range = Claim(
     "The range of the incoherence",
     source=f"{LECTURE}, Definition 9.8",
-    assume=[Identity(r) == U.T * U],
-    holds=1 <= mu <= n / r,
+    assume=[U.T * U == Identity(r)],
+    holds=1 <= mu(U) <= n / r,
     reading="The slide gives the definition; the range is a consequence of it.",
     notes=r"""
     The squared row norms add up to $r$, so the largest is at least $r/n$. Each is a diagonal entry
@@ -40,7 +40,7 @@ mc_coherent_recovery = Claim(
     figures=[success_against_rate],
     notes=r"""
     $M^\star = e_1e_1^\top$ has $\mu = n$: all of it lies in one entry. That entry is missed with
-    probability $1 - p = 1/4$ at every $n$, and then the data are those of the zero matrix. No method
-    can do better, so every recovery theorem must assume incoherence.
+    probability $1 - p = 1/4$ at every $n$, and then the data are those of the zero matrix. No
+    method can do better, so every recovery theorem must assume incoherence.
     """,
 )

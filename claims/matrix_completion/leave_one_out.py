@@ -1,10 +1,10 @@
 r"""Leave-one-out
 
-Why does no row grow long? Row $l$ of $X^t$ depends on row $l$ of $\Omega$ through all earlier steps,
-so concentration inequalities do not apply to it directly. The proof compares $X^t$ with $n$ imagined
-runs. Run $l$ sees row and column $l$ of $M^\star$ in full, with weight 1 in place of $1/p$, in its
-spectral start and in its loss. Its iterates $X^{t,(l)}$ are independent of row $l$ of $\Omega$, yet
-close to the real ones.
+Why does no row grow long? Row $l$ of $X^t$ depends on row $l$ of $\Omega$ through all earlier
+steps, so concentration inequalities do not apply to it directly. The proof compares $X^t$ with $n$
+imagined runs. Run $l$ sees row and column $l$ of $M^\star$ in full, with weight 1 in place of
+$1/p$, in its spectral start and in its loss. Its iterates $X^{t,(l)}$ are independent of row $l$ of
+$\Omega$, yet close to the real ones.
 """
 
 from sympy import Identity, MatrixSymbol, Symbol, oo
@@ -29,7 +29,7 @@ e, v, X0 = MatrixSymbol("e_l", n, 1), MatrixSymbol("v", n, 1), MatrixSymbol("X_0
 # K A K is A with row and column l set to 0.
 K = named("K", Identity(n) - e * e.T)
 W = named("W", Omega, K * Omega * K / p + ones(n, n) - K * ones(n, n) * K)
-W_redrawn = W(Omega + e * v.T + v * e.T)
+redrawn = Omega + e * v.T + v * e.T
 
 
 def descent(name, weights):
@@ -41,8 +41,8 @@ mc_leave_one_out_independent = Claim(
     source=SOURCE,
     assume=[e.T * e == 1],
     holds=[
-        hadamard(W, M_star) == hadamard(W_redrawn, M_star),
-        descent("X", W)[t] == descent("Y", W_redrawn)[t],
+        hadamard(W(Omega), M_star) == hadamard(W(redrawn), M_star),
+        descent("X", W(Omega))[t] == descent("Y", W(redrawn))[t],
     ],
     reading=r"""
     With $e_l$ a coordinate vector, $W(\Omega)$ holds the weights of run $l$, and adding
@@ -67,8 +67,8 @@ mc_leave_one_out_redrawn = Claim(
 
 stays_close = whp(lesssim(leave_one_out_gap[t], norm(X_star, (2, oo))))
 STATED_GAP = r"""
-    The slide says $X^{t,(l)} \approx X^t$. We ask that the whole gap, after the best rotation, be no
-    larger than one row of $X^\star$, which is what the argument needs.
+    The slide says $X^{t,(l)} \approx X^t$. We ask that the whole gap, after the best rotation, be
+    no larger than one row of $X^\star$, which is what the argument needs.
 """
 
 mc_leave_one_out = Claim(
@@ -80,9 +80,9 @@ mc_leave_one_out = Claim(
     figures=[leave_one_out_picture],
     reading=STATED_GAP,
     notes=r"""
-    Row $l$ of $X^t$ is within this gap of row $l$ of $X^{t,(l)}$, and that row is accurate, since run
-    $l$ sees all of row $l$ of $M^\star$. So every row of $X^t$ stays short. The gap is largest at the
-    start, and then decays because all the runs converge to the same matrix.
+    Row $l$ of $X^t$ is within this gap of row $l$ of $X^{t,(l)}$, and that row is accurate, since
+    run $l$ sees all of row $l$ of $M^\star$. So every row of $X^t$ stays short. The gap is largest
+    at the start, and then decays because all the runs converge to the same matrix.
     """,
 )
 
@@ -94,7 +94,7 @@ mc_leave_one_out_sparse = Claim(
     sizes={n: size_range(16, 128, thorough=512), t: (0, 40)},
     reading=STATED_GAP,
     notes=r"""
-    Relative to a row of $X^\star$, the gap is of order $\sqrt{(1 - p)\log n/(np)}$. At this rate that
-    is constant, so the ratio is nearly flat, and here the bound has the right order.
+    Relative to a row of $X^\star$, the gap is of order $\sqrt{(1 - p)\log n/(np)}$. At this rate
+    that is constant, so the ratio is nearly flat, and here the bound has the right order.
     """,
 )

@@ -16,7 +16,7 @@ X_star = MatrixSymbol("X_star", n, r)
 Omega = MatrixSymbol("Omega", n, n)
 
 M_star = named(r"M^\star", X_star * X_star.T)
-is_mask = [Omega == Omega.T, hadamard(Omega, Omega) == Omega]
+is_mask = [Omega.T == Omega, hadamard(Omega, Omega) == Omega]
 
 residual = hadamard(Omega, X * X.T - M_star)
 f = named("f", X, norm(residual, "fro") ** 2 / (4 * p))
@@ -29,8 +29,8 @@ mc_gradient = Claim(
     reading=r"The slide gives the loss alone, and without the factor $1/(4p)$.",
     notes=r"""
     The residual is non-zero on $\Omega$ only, so a step costs $O(|\Omega|\,r)$ and never forms an
-    $n \times n$ matrix. Since $\mathbb{E}\,\Omega_{ij} = p$, the factor $1/p$ makes this an unbiased
-    estimate of $(XX^\top - M^\star)X$, the gradient that full observation would give.
+    $n \times n$ matrix. Since $\mathbb{E}\,\Omega_{ij} = p$, the factor $1/p$ makes this an
+    unbiased estimate of $(XX^\top - M^\star)X$, the gradient that full observation would give.
     """,
 )
 

@@ -53,9 +53,9 @@ def lecture_experiment(ax, rng, effort):
 
 
 @figure(
-    r"The longest row of $X^t$ over the radius of $\mathcal{C}$, in one draw at $n = 400$. With enough "
-    "samples (left) the three methods take one and the same path. With very few (right) the start "
-    "has long rows, and projection and penalty act on them.",
+    r"The longest row of $X^t$ over the radius of $\mathcal{C}$, in one draw at $n = 400$. "
+    "With enough samples (left) the three methods take the same path. With very few (right) the "
+    "start has long rows, and projection and penalty act on them.",
     panels=2,
 )
 def incoherence_along_paths(axes, rng):
@@ -72,8 +72,8 @@ def incoherence_along_paths(axes, rng):
 
 
 @figure(
-    r"The entries of $X^t(X^t)^\top - M^\star$ after 20 steps at the sparse rate. Left: one draw at "
-    r"$n = 128$. Right: the largest entry over the root mean square, which would be $n$ if one "
+    r"The entries of $X^t(X^t)^\top - M^\star$ after 20 steps at the sparse rate. Left: one draw "
+    r"at $n = 128$. Right: the largest entry over the root mean square, which would be $n$ if one "
     "entry held the whole error.",
     panels=2,
 )
@@ -101,8 +101,8 @@ def entrywise_spread(axes, rng, effort):
 
 @figure(
     r"The largest gap between $X^t$ and its $n$ leave-one-out runs, in units of "
-    r"$\|X^\star\|_{2,\infty}$. Left: along the path, at the sparse rate. Right: at the start, for the "
-    "fixed and the sparse rate. Lines are medians; bands span the draws.",
+    r"$\|X^\star\|_{2,\infty}$. Left: along the path, at the sparse rate. Right: at the start, "
+    "for the fixed and the sparse rate. Lines are medians; bands span the draws.",
     panels=2,
 )
 def leave_one_out_picture(axes, rng, effort):
@@ -127,9 +127,9 @@ def leave_one_out_picture(axes, rng, effort):
 
 
 @figure(
-    r"How often the relative error reaches $10^{-3}$ within 400 steps, at $n = 64$, with 95% intervals. "
-    "Left: the three methods, on the same draws of the test matrix. Right: vanilla descent on "
-    "matrices of growing incoherence.",
+    r"How often the relative error reaches $10^{-3}$ within 400 steps, at $n = 64$, with 95% "
+    "intervals. Left: the three methods, on the same samples of the test matrix. Right: vanilla "
+    "descent on matrices of growing incoherence.",
     panels=2,
 )
 def success_against_rate(axes, rng, effort):

@@ -4,8 +4,8 @@ Projected gradient descent keeps every iterate in
 
 $$\mathcal{C} = \{X : \|X\|_{2,\infty} \le \sqrt{2\mu r/n}\,\|Z^0\|\},$$
 
-by $X^0 = \mathcal{P}_\mathcal{C}(Z^0)$ and $X^{t+1} = \mathcal{P}_\mathcal{C}(X^t - \eta\nabla f(X^t))$.
-The method has to be told $\mu$.
+by $X^0 = \mathcal{P}_\mathcal{C}(Z^0)$ and
+$X^{t+1} = \mathcal{P}_\mathcal{C}(X^t - \eta\nabla f(X^t))$. The method has to be told $\mu$.
 """
 
 from sympy import MatrixSymbol, Max, Symbol, oo, sqrt
@@ -43,13 +43,13 @@ rho = Symbol("rho", positive=True)
 A, B = MatrixSymbol("A", n, k), MatrixSymbol("B", n, k)
 
 shrinkage = elementwise(lambda z: rho / Max(rho, z), row_norms(A))
-clipped = named(r"\mathcal{P}", A, diag(shrinkage) * A)
+clip = named(r"\mathcal{P}", A, diag(shrinkage) * A)
 
 mc_clipping = Claim(
     "Clipping the rows is the Euclidean projection",
     source=f"{LECTURE}, Projected gradient descent for matrix completion",
     assume=[norm(B, (2, oo)) <= rho],
-    holds=[norm(clipped, (2, oo)) <= rho, norm(clipped - A, "fro") <= norm(B - A, "fro")],
+    holds=[norm(clip(A), (2, oo)) <= rho, norm(clip(A) - A, "fro") <= norm(B - A, "fro")],
     reading=r"""
     $\rho$ is the radius of $\mathcal{C}$. The slide's factor $\min(1, \rho/\|A_i\|)$ is written as
     $\rho/\max(\rho, \|A_i\|)$, which is defined for a zero row too.

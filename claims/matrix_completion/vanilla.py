@@ -6,8 +6,8 @@ know $\mu$.
 Theorem 9.11 asks for about $nr^3\log^3 n$ samples. With a constant of 1, that is more than the
 $n^2$ entries of the matrix at every size used here, and at the size of the lecture's own experiment
 ($3 \times 10^8$ against $10^6$). So **no run below meets that hypothesis**. The runs do meet the
-others (low rank, incoherence, $\kappa = 1$, $\eta \le 1/\sigma_{\max}$), and they show the conclusions
-holding with far fewer samples than the proof needs.
+others (low rank, incoherence, $\kappa = 1$, $\eta \le 1/\sigma_{\max}$), and they show the
+conclusions holding with far fewer samples than the proof needs.
 """
 
 from sympy import Abs, Symbol, oo, sqrt
@@ -79,8 +79,8 @@ in_three_norms = [
     lesssim(norm(error, (2, oo)), rate * norm(X_star, (2, oo))),
 ]
 STATED_RATE = r"""
-    The slide says $O(\log 1/\varepsilon)$ steps. We check the rate $1 - \eta\sigma_{\min}/2$ that the
-    curvature of Lemma 9.7 suggests, which is a stronger statement.
+    The slide says $O(\log 1/\varepsilon)$ steps. We check the rate $1 - \eta\sigma_{\min}/2$ that
+    the curvature of Lemma 9.7 suggests, which is a stronger statement.
 """
 
 mc_linear_rate = Claim(
@@ -91,9 +91,9 @@ mc_linear_rate = Claim(
     sizes=path_sizes,
     reading=STATED_RATE,
     notes=r"""
-    The third norm carries the argument. Its bound has $\|X^\star\|_{2,\infty} = \sqrt{\mu r/n}$ on the
-    right, so the error of each row shrinks in proportion to the length of a row. From the Frobenius
-    bound alone, one row could hold the whole error, which is $\sqrt{n}$ times as much.
+    The third norm carries the argument. Its bound has $\|X^\star\|_{2,\infty} = \sqrt{\mu r/n}$ on
+    the right, so the error of each row shrinks in proportion to the length of a row. From the
+    Frobenius bound alone, one row could hold the whole error, which is $\sqrt{n}$ times as much.
     """,
 )
 
@@ -105,8 +105,8 @@ mc_linear_rate_sparse = Claim(
     sizes=path_sizes,
     reading=STATED_RATE,
     notes=r"""
-    Here $p$ tends to 0, and each row is seen about $40\ln n$ times when $n$ is large. The noise of the
-    start no longer dies out as a power of $n$, so this is the harder test of the constant.
+    Here $p$ tends to 0, and each row is seen about $40\ln n$ times when $n$ is large. The noise of
+    the start no longer dies out as a power of $n$, so this is the harder test of the constant.
     """,
 )
 
@@ -121,9 +121,9 @@ mc_entrywise = Claim(
     figures=[entrywise_spread],
     reading=STATED_RATE,
     notes=r"""
-    Entry $(i, j)$ of $XX^\top$ is the inner product of two rows, so control of every row gives control
-    of every entry, the unseen ones included. In a recommender system this is the difference between
-    being right on average and being right for each user.
+    Entry $(i, j)$ of $XX^\top$ is the inner product of two rows, so control of every row gives
+    control of every entry, the unseen ones included. In a recommender system this is the difference
+    between being right on average and being right for each user.
     """,
 )
 
@@ -134,10 +134,10 @@ mc_implicit_incoherence = Claim(
     holds=whp(norm(path[t], (2, oo)) <= sqrt(2 * mu * r / n) * norm(Z0)),
     sizes=path_sizes,
     figures=[incoherence_along_paths],
-    reading=r"The slide is a picture. We take the set $\mathcal{C}$ of the projected method as its region.",
+    reading=r"The slide is a picture. We take the projected method's $\mathcal{C}$ as its region.",
     notes=r"""
-    The whole path lies inside $\mathcal{C}$, so the projection would never act: at the same step size,
-    the plain and the projected method produce the same iterates. This is the implicit
+    The whole path lies inside $\mathcal{C}$, so the projection would never act: at the same step
+    size, the plain and the projected method produce the same iterates. This is the implicit
     regularization of the title. No general theorem on gradient descent gives it, since a
     contraction in the Frobenius norm may still move all of the error into one row.
     """,

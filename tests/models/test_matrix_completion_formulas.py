@@ -21,7 +21,7 @@ def statement_of(file, name):
 
 
 def evaluate(statement, term, **values):
-    return Floats({symbol: values[symbol.data.name] for symbol in statement.variables})(term)
+    return Floats({symbol: values[symbol.data.name] for symbol in statement.variables}).value(term)
 
 
 @pytest.fixture(params=[(12, 0.6), (150, 0.1)], ids=["dense", "sparse"])

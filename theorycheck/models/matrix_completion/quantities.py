@@ -21,8 +21,15 @@ eta = Symbol("eta", positive=True)
 mu = Symbol("mu", positive=True)
 X = MatrixSymbol("X", n, 2)
 
-X_star = measured(r"X^\star", n, shape=(n, 2), precise=False)(circle_factor)
-Omega = sampled(r"\Omega", n, p)(Mask.draw)
+
+@measured(r"X^\star", n, shape=(n, 2), precise=False)
+def X_star(n: int) -> Array:
+    return circle_factor(n)
+
+
+@sampled(r"\Omega", n, p)
+def Omega(rng: np.random.Generator, n: int, p: float) -> Mask:
+    return Mask.draw(rng, n, p)
 
 
 @measured(r"\mathcal{P}_\Omega(M^\star)", X_star, Omega, p)
@@ -32,7 +39,10 @@ def problem(X_star: Array, Omega: Mask, p: float) -> Problem:
 
 # Paths
 
-Z0 = measured("Z^0", problem, shape=(n, 2), precise=False)(methods.spectral_start)
+
+@measured("Z^0", problem, shape=(n, 2), precise=False)
+def Z0(problem: Problem) -> Array:
+    return methods.spectral_start(problem)
 
 
 @measured("X^{#}", problem, Z0, eta, shape=(n, 2))
