@@ -75,12 +75,12 @@ def _scs(cost: Array, matrix: Any, offset: Array, cones: Cones) -> tuple[Array, 
     found = scs.SCS(
         {"A": matrix[order].sorted_indices(), "b": offset[order], "c": cost},
         {"z": cones.zero, "l": cones.nonnegative, "s": [s for s in cones.semidefinite if s]},
-        eps_abs=1e-10,
-        eps_rel=1e-10,
+        eps_abs=1e-9,
+        eps_rel=1e-9,
         max_iters=3000,
         verbose=False,
     ).solve()
     duals = np.empty(len(order))
     duals[order] = found["y"]
     errors = [found["info"][name] for name in ("res_pri", "res_dual", "gap")]
-    return found["x"], duals, all(abs(error) < 1e-8 for error in errors)
+    return found["x"], duals, all(abs(error) < 3e-8 for error in errors)

@@ -101,7 +101,7 @@ class Program:
         kept = np.array([not constraint.is_goal for constraint in self.constraints])
         slopes = np.zeros(len(kept))
         found = self._maximize(kept, slopes, extra, False)
-        if found is None and len(self.vectors) <= SMALL:
+        if found is None and len(self.vectors) <= 2 * SMALL:
             found = self._maximize(kept, slopes, extra, True)
         if found is None:
             return None
@@ -179,6 +179,17 @@ class Program:
         curvatures = {function.kind.name: self._curvature(function) for function in functions}
         owners = [unknown.function for unknown in self.system.ledger.vectors]
         units = _power_of_ten(np.array([curvatures[f.kind.name] if f else 1.0 for f in owners]))
+        # Over a long run, the worst gradients are small. Without this SCS takes six times as long.
+        own = {index for index, owner in enumerate(owners) if owner}
+        reach = max(
+            (
+                sum(abs(float(sample.point[i])) * units[i] for i in own & sample.point.keys())
+                for function in functions
+                for sample in function.samples
+            ),
+            default=0.0,
+        )
+        units[list(own)] /= _power_of_ten(np.sqrt(max(reach, 1.0)))
         valued = [curvatures[f.kind.name] for f in functions if f.kind.family != "indicator"]
         scalar_unit = float(_power_of_ten(np.array(max(valued, default=1.0))))
         if not self.has_constant:
