@@ -80,7 +80,7 @@ def _value(given: Any) -> Fraction:
     return value
 
 
-def _check_domain(symbol: Term, value: Fraction) -> None:
+def in_domain(symbol: Term, value: Fraction) -> bool:
     fits = {
         None: True,
         "positive": value > 0,
@@ -89,7 +89,11 @@ def _check_domain(symbol: Term, value: Fraction) -> None:
         "nonpositive": value <= 0,
         "nonzero": value != 0,
     }[symbol.data.sign]
-    if not fits or (symbol.data.integer and value.denominator != 1):
+    return fits and (value.denominator == 1 or not symbol.data.integer)
+
+
+def _check_domain(symbol: Term, value: Fraction) -> None:
+    if not in_domain(symbol, value):
         raise ClaimError(
             f"The size {value} is outside the declared domain of {symbol}.",
             "Change the size, or the assumptions in Symbol(...).",

@@ -1,0 +1,121 @@
+"""Whether a ratio stays bounded along a path.
+
+Growth is the slope of log(ratio) against log log(size): a slope β means that the bound lacks a
+factor (log size)^β. Any power of the size gives a slope that keeps rising.
+"""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from theorycheck.estimate.jackknife import Estimate, slopes, window_means
+
+BOUNDED = 1 / 3
+UNBOUNDED = 1 / 2
+# A slope that is down to this share of its value at the smaller sizes is levelling off.
+KEPT = 2 / 3
+TYPICAL = (0.25, 0.75)
+HIGH = (0.8, 0.97)
+_SHORT = 16
+_VERY_SHORT = 4
+_PLAUSIBLE = 0.1
+
+
+class Trend:
+    """The slopes of replicates that have a column for each size."""
+
+    def __init__(self, scales: Sequence[float], replicates: Any, *, scarce: bool = False) -> None:
+        known = np.isfinite(replicates).all(axis=0)
+        if known[-1] and known.sum() >= 4:
+            scales, replicates = np.array(scales)[known].tolist(), replicates[:, known]
+        x, half = np.log(np.log(scales)), len(scales) // 2 + 1
+        top, bottom = (
+            slopes(x[-half:], replicates[:, -half:]),
+            slopes(x[:half], replicates[:, :half]),
+        )
+        self.top_replicates = top
+        self.top = Estimate.of(top)
+        self.whole = Estimate.of(slopes(x, replicates))
+        self.kept = Estimate.of(top - KEPT * bottom)
+        self.power = Estimate.of(slopes(np.exp(x[-half:]), replicates[:, -half:]))
+        self.span = scales[-1] / scales[0]
+        self.log_span = math.exp(x[-1] - x[0])
+        # The larger sizes speak for the limit. Where they alone can't fix a slope, all may help.
+        self._may_pool = scarce or self.span < _SHORT
+
+    def above(self, threshold: float, tail: float) -> bool:
+        pooled = self._may_pool and self.top.value > threshold
+        return self.top.above(threshold, tail / 2) or (
+            pooled and self.whole.above(threshold, tail / 2)
+        )
+
+    def below(self, threshold: float, tail: float) -> bool:
+        pooled = self._may_pool and self.top.value < threshold
+        return self.top.below(threshold, tail / 2) or (
+            pooled and self.whole.below(threshold, tail / 2)
+        )
+
+    def is_sustained(self, tail: float) -> bool:
+        """Over a very short range, a rise that levels off is easily taken for one that doesn't."""
+        return self.kept.above(0, tail if self.span < _VERY_SHORT else _PLAUSIBLE)
+
+    def is_unbounded(self, tail: float) -> bool:
+        return self.above(UNBOUNDED, tail) and self.is_sustained(tail)
+
+    def is_bounded(self, tail: float) -> bool:
+        return self.below(BOUNDED, tail)
+
+    @property
+    def sharpest(self) -> Estimate:
+        """The slope that the decision can rest on."""
+        pooled = self._may_pool and self.whole.interval()[2] < self.top.interval()[2]
+        return self.whole if pooled else self.top
+
+
+def curve(columns: Sequence[Any], window: tuple[float, float]) -> Any:
+    """Replicates of a window mean, for each size.
+
+    A value that is not finite stands in as the largest that is. The rules count those apart.
+    """
+    filled = []
+    for values in columns:
+        finite = np.isfinite(values)
+        largest = values[finite].max() if finite.any() else np.nan
+        filled.append(window_means(np.where(finite, values, largest), *window))
+    return np.column_stack(filled)
+
+
+def logarithm(ratios: Any) -> Any:
+    """A ratio of 0 counts as half the least that was seen."""
+    positive = ratios[ratios > 0]
+    return np.log(np.maximum(ratios, positive.min() / 2 if positive.size else 1))
+
+
+class Growth:
+    """The trends of a typical draw's ratio and of a high one's."""
+
+    def __init__(
+        self,
+        scales: Sequence[float],
+        ratios: Sequence[Any],
+        *,
+        scarce: bool = False,
+        high: Any = None,
+    ) -> None:
+        self.high = curve(ratios, HIGH) if high is None else high
+        # The share of the high ratio keeps the logarithm steady where most ratios are 0.
+        typical = curve(ratios, TYPICAL) + self.high / 20
+        curves = [self.high] if high is not None else [typical, self.high]
+        self.trends = [Trend(scales, logarithm(each), scarce=scarce) for each in curves]
+
+    def is_unbounded(self, tail: float) -> bool:
+        return any(trend.is_unbounded(tail / len(self.trends)) for trend in self.trends)
+
+    def is_bounded(self, tail: float) -> bool:
+        return all(trend.is_bounded(tail) for trend in self.trends)
+
+    @property
+    def steepest(self) -> Trend:
+        return max(self.trends, key=lambda trend: np.nan_to_num(trend.top.value, nan=np.inf))

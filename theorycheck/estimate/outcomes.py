@@ -1,0 +1,207 @@
+"""What one draw says about one relation, at its worst step."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from theorycheck.estimate import steps as stepping
+from theorycheck.estimate.group import Group
+from theorycheck.estimate.paths import Point, at
+from theorycheck.estimate.steps import varies
+from theorycheck.language import build, shapes
+from theorycheck.language.assertions import Relation
+from theorycheck.language.errors import ClaimError
+from theorycheck.language.sweep import Sweep
+from theorycheck.language.terms import Term
+
+OUTCOME = np.dtype(
+    [
+        ("small", float),
+        ("large", float),
+        ("ratio", float),  # the least C with small <= C * large
+        ("excess", float),  # small - large, in units of the bound; 0 for a tie
+        ("fails", bool),
+        ("spoiled", bool),  # NaN or overflow
+        ("horizon", float),  # the last step looked at
+        ("converged", bool),  # a side reached the floor of float64
+        ("stalled", bool),
+        # Exponents of log t in the running maximum of the ratio: over the second quarter of the
+        # steps, and over the second half.
+        ("early_rise", float),
+        ("late_rise", float),
+        ("runaway", bool),  # it rose so much that no constant is in sight
+    ]
+)
+_TIE = 1e-9
+_NOISE = 1e-14  # of the largest value so far
+_ZERO = 1e-12
+_RUNAWAY = 10
+_STEEPEST = 10
+
+
+def outcomes(relation: Relation, group: Group, sweep: Sweep) -> tuple[Any, Any]:
+    """An OUTCOME for each trial, and the first trial's rows of (t, small, large)."""
+    evaluator, count = group.evaluator(), len(group.trials)
+    sides = _sides(relation)
+    if sweep.index is None or sweep.index not in relation.small.free | relation.large.free:
+        small, large = (np.broadcast_to(evaluator.value(side), count) for side in sides)
+        _check(relation, group, small, large)
+        if (group.ended & ~group.spoiled).any():
+            raise ends_early(relation.shown)
+        return compared(relation, small, large, np.zeros(count)), None
+
+    point = group.trials[0].setting.point
+    most = stepping.most_steps(relation, sweep.index)
+    steps, is_whole = stepping.allowed_steps(sweep, point, most)
+    if not len(steps):
+        raise ClaimError(f"No step {sweep.index} meets the hypotheses.", "Check those about it.")
+    found, trace = np.zeros(count, OUTCOME), None
+    values = np.empty((2, 0, count))
+    while group.active.any():
+        done = values.shape[1]
+        chunk = steps[done : done + max(16, done // 4)]
+        scope = evaluator.scope({sweep.index: chunk[:, None]})
+        scope.batch_axes = 2
+        new = [np.broadcast_to(scope.value(side), (len(chunk), count)) for side in sides]
+        _check(relation, group, *new)
+        values = np.concatenate([values, new], axis=1)
+        for position in np.flatnonzero(group.active):
+            draw = _Draw(relation, steps, *values[..., position], is_whole)
+            if draw.stop(group.ended[position] and not group.spoiled[position], sweep):
+                found[position] = draw.outcome()
+                group.active[position] = False
+                trace = draw.trace() if position == 0 else trace
+    return found, trace
+
+
+def ends_early(statement: Term) -> ClaimError:
+    return ClaimError(
+        f"A sequence ends before a step that {shapes.describe(statement)} needs.",
+        "Let its generator run for ever, or limit the steps with sizes={t: (0, last)}.",
+    )
+
+
+def _sides(relation: Relation) -> tuple[Term, Term]:
+    """Two scalars. An equality gives its gap and its scale; an event its truth, twice."""
+    small, large = relation.small, relation.large
+    if relation.form == "equal":
+        lengths = build.norm(small), build.norm(large)
+        return build.norm(build.sub(small, large)), build.minimum(*lengths)
+    return (small, small) if relation.form == "event" else (small, large)
+
+
+def _check(relation: Relation, group: Group, small: Any, large: Any) -> None:
+    for side, values in ((relation.small, small), (relation.large, large)):
+        if relation.form not in ("event", "equal") and np.isnan(values).any() and not varies(side):
+            raise undefined(side, group.trials[0].setting.point)
+
+
+def undefined(side: Term, point: Point) -> ClaimError:
+    return ClaimError(
+        f"{shapes.describe(side)} is undefined{at(point)}.",
+        "Start the sizes, or t, higher: add a hypothesis such as t >= 1.",
+    )
+
+
+def _spoiled(relation: Relation, small: Any, large: Any) -> Any:
+    """A bound such as exp(n) may overflow; a quantity may not."""
+    spoiled = np.isnan(small) | np.isnan(large)
+    for side, values in ((relation.small, small), (relation.large, large)):
+        if np.isinf(values).any() and varies(side):
+            spoiled = spoiled | np.isinf(values)
+    return spoiled
+
+
+def compared(relation: Relation, small: Any, large: Any, peak: Any) -> Any:
+    """An OUTCOME for each pair of sides. `peak` is the scale of the rounding errors in them."""
+    found = np.zeros(len(small), OUTCOME)
+    if relation.form == "event":
+        excess = np.where(small == 1, -1.0, 1.0)
+    elif relation.form == "equal":
+        noise = np.where(large == 0, _ZERO, 0) + _TIE * np.maximum(large, peak)
+        excess = np.where(small <= noise, -1.0, 1.0)
+    else:
+        size, noise = np.minimum(np.abs(small), np.abs(large)), _NOISE * peak
+        unit = np.abs(small if varies(relation.large) and not varies(relation.small) else large)
+        excess = np.nan_to_num((small - large) / np.where(unit > 0, unit, 1), nan=-1)
+        if relation.form != "less":
+            excess[np.abs(small - large) <= _TIE * size + noise] = 0
+        ratio = np.where(large < 0, np.where(small < 0, large / small, np.inf), small / large)
+        found["ratio"] = np.where((small <= noise) & (large >= 0), 0, ratio)
+    found["spoiled"] = spoiled = _spoiled(relation, small, large)
+    found["small"], found["large"] = small, large
+    found["excess"] = excess = np.where(spoiled, np.inf, excess)
+    found["ratio"][spoiled] = np.inf
+    if relation.form == "order":
+        found["fails"] = np.isinf(found["ratio"])
+    else:
+        found["fails"] = excess >= 0 if relation.form == "less" else excess > 0
+    return found
+
+
+class _Draw:
+    """One trial's sides at the steps so far."""
+
+    def __init__(self, relation: Relation, steps: Any, small: Any, large: Any, whole: bool) -> None:
+        self.relation, self.steps, self.small, self.large = relation, steps, small, large
+        self.is_whole = whole
+        self.converged = self.stalled = False
+
+    def _cut(self, last: int) -> None:
+        self.small, self.large = self.small[: last + 1], self.large[: last + 1]
+
+    def stop(self, has_ended: bool, sweep: Sweep) -> bool:
+        """Whether enough steps were seen. Those that say nothing are then dropped."""
+        spoiled = np.flatnonzero(_spoiled(self.relation, self.small, self.large))
+        sound = int(spoiled[0]) if len(spoiled) else len(self.small)
+        is_last = len(spoiled) > 0 or sound == len(self.steps)
+        if sound == 0 and has_ended:
+            raise ends_early(self.relation.shown)
+        small, large = self.small[:sound], self.large[:sound]
+        is_bound = sound > 0 and self.relation.form not in ("event", "equal")
+        if is_bound and not stepping.is_constant(large):
+            floors = [stepping.fallen_at(side, is_last) for side in (small, large)]
+            if floors != [None, None]:
+                self._cut(min(floor for floor in floors if floor is not None))
+                self.converged = True
+                stall = stepping.stalled_at(self.small) if floors[0] is None else None
+                if stall is not None:
+                    self._cut(stall)
+                    self.stalled = True
+                return True
+        if len(spoiled):
+            self._cut(sound - has_ended)
+            # A sequence that ends is bounded by a constant; it can still outrun a rate.
+            self.is_whole |= has_ended and stepping.is_constant(large)
+        may_settle = is_bound and not self.is_whole and sweep.steps is None
+        return is_last or (may_settle and stepping.has_settled(small, large))
+
+    def outcome(self) -> Any:
+        scale = self.large if self.relation.form == "equal" else self.small
+        peak = np.concatenate([[0], np.fmax.accumulate(np.abs(scale))[:-1]])
+        each = compared(self.relation, self.small, self.large, peak)
+        # A tie, as at t = 0 in most rates, would hide how close the other steps come.
+        ties = (each["excess"] == 0) & ~each["fails"]
+        merit = (
+            each["ratio"]
+            if self.relation.form == "order"
+            else np.where(ties, -np.inf, each["excess"])
+        )
+        found = each[int(np.argmax(merit))]
+        found["horizon"] = self.steps[len(each) - 1]
+        found["converged"], found["stalled"] = self.converged, self.stalled
+        if not (self.is_whole or found["spoiled"]) and len(each) > 2:
+            self._add_rises(found, np.maximum.accumulate(each["ratio"]))
+        return found
+
+    def _add_rises(self, found: Any, highest: Any) -> None:
+        last = len(highest) - 1
+        marks = [last // 4, last // 2, last]
+        rises = np.nan_to_num(np.diff(np.log(highest[marks])), nan=0)
+        spans = np.diff(np.log(np.log(self.steps[marks] + 2)))
+        found["early_rise"], found["late_rise"] = np.minimum(rises / spans.clip(1e-9), _STEEPEST)
+        found["runaway"] = self.converged and rises[1] > math.log(_RUNAWAY)
+
+    def trace(self) -> Any:
+        return np.column_stack([self.steps[: len(self.small)], self.small, self.large])

@@ -1,0 +1,1 @@
+"""The decision rules. Each takes a `Study`, draws as much as it needs, and gives a `Ruling`."""

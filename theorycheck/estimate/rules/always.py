@@ -1,0 +1,43 @@
+"""A statement without `whp`: it must hold in every draw."""
+
+import numpy as np
+
+from theorycheck.estimate.counts import upper_bound
+from theorycheck.estimate.paths import at
+from theorycheck.estimate.rules import common
+from theorycheck.estimate.rules.all_steps import Rise, past_the_floor
+from theorycheck.estimate.rules.margins import Margins
+from theorycheck.estimate.study import Look, Ruling, Study
+
+_TEST = "It must hold in every draw, up to a relative error of 1e-9. One failure contradicts it."
+
+
+def always(study: Study) -> Ruling:
+    is_fixed = study.assertion.chance == "fixed"
+    for look in [Look(1, 0.01, 0.05, True)] if is_fixed else study.looks(128, 512):
+        both = study.take(look.trials)
+        found = [draws[:, 0] for draws in both]
+        ruling = common.opened(_TEST, study, found)
+        for point, draws in zip(study.path.points, found, strict=True):
+            if draws["fails"].any():
+                return ruling.contradicted(
+                    f"It fails in {draws['fails'].sum():,} of {len(draws):,} draws"
+                    f"{at(point)}; the first is trial "
+                    f"{np.argmax(draws['fails'])}."
+                )
+        if not (look.is_last or (study.is_scarce and look.towards and study.effort != "thorough")):
+            ruling.open("There were too few draws to tell.", common.more_effort(study))
+            continue
+        if not (rise := Rise(found[-1])).late.below(1 / 3, 0.5):
+            return rise.undecided(ruling, study.sweep.index)
+        if study.path.grows and study.relation.form in ("at most", "less"):
+            if Margins(study, found).growth.is_unbounded(0.01):
+                return ruling.open(
+                    "No draw fails, but the ratio of the sides keeps growing.",
+                    common.larger_sizes(study),
+                )
+        rate = upper_bound(0, look.trials, 0.05)
+        rare = "" if is_fixed else f" A failure rarer than {rate:.1%} at each could go unseen."
+        ruling.blind_spots.append(f"Only the sizes listed were tried, in float64.{rare}")
+        return past_the_floor(ruling.supported("No draw fails."), study, both)
+    return ruling

@@ -1,0 +1,141 @@
+"""`whp(X <= g)`, and `whp` of any other event: the chance of failure must tend to 0."""
+
+from typing import Any
+
+from theorycheck.estimate import exhibits
+from theorycheck.estimate.counts import RARE, Failures, lower_bound, upper_bound
+from theorycheck.estimate.paths import described
+from theorycheck.estimate.rules import common
+from theorycheck.estimate.rules.all_steps import Rise, past_the_floor
+from theorycheck.estimate.rules.margins import Margins
+from theorycheck.estimate.study import Look, Ruling, Study
+
+_TEST = (
+    "Supported if failures are rare and dying out, the ratio of the sides is bounded, and the "
+    "margin grows in units of the draws' spread or lies far beyond the worst draw. Contradicted "
+    "if the ratio keeps growing, or most draws fail at the largest size with no recovery in sight."
+)
+_EVENT_TEST = (
+    "Failures are counted. Supported if they are rare and dying out; contradicted if most draws "
+    "fail at the largest size and no fewer than before."
+)
+# How many times the worst draw's reach a margin must be if it can't be seen to grow. A scarce
+# model's few draws can't show growth either way.
+_FAR = {False: 3, True: 1}
+
+
+def bound(study: Study) -> Ruling:
+    is_event = study.relation.form in ("event", "equal")
+    for look in study.looks(64, 1024):
+        both = study.take(look.trials)
+        found = [draws[:, 0] for draws in both]
+        ruling = common.opened(_EVENT_TEST if is_event else _TEST, study, found)
+        failures = Failures([draws["fails"] for draws in found])
+        _record_failures(ruling, study, failures)
+        if not study.path.grows:
+            return ruling.open(
+                "At exact sizes, no probability can be seen to tend to 1.",
+                "Give a range of sizes, or state how often it may fail: whp(..., failure=1/10).",
+            )
+        margins = None if is_event else Margins(study, found)
+        if margins:
+            _record_margins(ruling, study, margins)
+        if reason := _objection(look, failures, common.lost(found), margins):
+            return ruling.contradicted(reason)
+        if _supported(ruling, study, look, found, failures, margins).outcome == "supported":
+            return past_the_floor(ruling, study, both)
+    return ruling
+
+
+def _objection(look: Look, failures: Failures, lost: Failures, margins: Margins | None) -> str:
+    tail = look.against / 4
+    count = f"{failures.counts[-1]:,} of {failures.trials:,} draws"
+    if lost.persist(tail) or (lost.usual_at_top(tail) and lost.counts[-1] >= lost.counts[0]):
+        return "Draws keep diverging, or outrunning the bound, as the sizes grow."
+    if failures.usual_at_top(tail):
+        if (
+            margins.will_not_recover(tail)
+            if margins
+            else failures.persist(tail) or failures.rise(tail)
+        ):
+            return f"It fails in {count} at the largest size, and is not recovering."
+    if margins and margins.growth.is_unbounded(tail) and margins.narrow(0.1):
+        return "The ratio of the sides keeps growing, so that it must pass 1."
+    return ""
+
+
+def _supported(
+    ruling: Ruling,
+    study: Study,
+    look: Look,
+    found: list[Any],
+    failures: Failures,
+    margins: Margins | None,
+) -> Ruling:
+    tail, rise = look.towards, Rise(found[-1])
+    if study.path.is_side:
+        if failures.rise(0.05) or 2 * failures.counts[-1] > failures.trials or not tail:
+            return _still_fails(ruling, study, failures)
+    elif failures.bound_at_top() >= RARE or not failures.vanish(tail):
+        return _still_fails(ruling, study, failures)
+    if not rise.has_stopped(tail):
+        return rise.undecided(ruling, study.sweep.index)
+    if margins and not margins.growth.is_bounded(tail):
+        return common.undecided_growth(ruling, study, margins.growth.steepest)
+    if study.path.is_side:
+        return ruling.supported(f"It does not get worse as {study.path.label} alone grows.")
+
+    ruling.blind_spots.append(
+        f"A chance of failure that stays under {failures.bound_at_top():.1%} would go unseen, as "
+        f"would anything beyond {study.path.label} = {exhibits.figure(study.path.scales[-1])}."
+    )
+    if margins and margins.widen(tail):
+        return ruling.supported("Failures die out, and the margin grows against the spread.")
+    half = len(found) // 2
+    exhausted = (look.is_last or study.is_scarce) and tail > 0
+    never = exhausted and not failures.counts[half:].any()
+    if margins and margins.has_spread:
+        if never and margins.are_far(_FAR[study.is_scarce]) and not margins.narrow(0.01):
+            return ruling.supported("No draw fails at the larger sizes, and none comes near it.")
+        return ruling.open(
+            "Few draws fail, but the margin is not seen to grow against their spread, so the chance "
+            "of failure may not tend to 0.",
+            f"{common.more_effort(study)} Or state that chance with failure=; or leave whp out, "
+            "if no draw can fail.",
+        )
+    if never or failures.have_collapsed(tail):
+        return ruling.supported("Failures die out.")
+    return ruling.open(
+        "Few draws fail, but not clearly fewer and fewer.", common.more_effort(study)
+    )
+
+
+def _still_fails(ruling: Ruling, study: Study, failures: Failures) -> Ruling:
+    if not failures.counts[-2:].any():
+        return ruling.open("There were too few draws to tell.", common.more_effort(study))
+    return ruling.open(
+        f"It fails in {failures.counts[-1]:,} of {failures.trials:,} draws at the largest size, "
+        "and it is not clear whether such failures die out.",
+        f"{common.larger_sizes(study)} Or state how often it may fail, with failure=.",
+    )
+
+
+def _record_failures(ruling: Ruling, study: Study, failures: Failures) -> None:
+    count, trials = int(failures.counts[-1]), failures.trials
+    rate = count / trials, lower_bound(count, trials, 0.025), upper_bound(count, trials, 0.025)
+    ruling.estimates["failure"] = rate
+    ruling.findings.append(
+        f"The chance of failure at {described(study.path.points[-1]) or 'these sizes'} is "
+        f"{exhibits.with_interval(rate)}."
+    )
+
+
+def _record_margins(ruling: Ruling, study: Study, margins: Margins) -> None:
+    common.record_growth(ruling, study, margins.growth.steepest)
+    if margins.has_spread and margins.width > 0:
+        ruling.estimates["margin_exponent"] = margins.widths.top.interval()
+        ruling.findings.append(
+            f"At the largest size a typical draw is {exhibits.figure(margins.width)} spreads inside "
+            f"the bound. That grows as {exhibits.log_power(study.path, 'γ')} with γ = "
+            f"{exhibits.with_interval(margins.widths.top)}."
+        )

@@ -1,0 +1,55 @@
+"""How far draws stay from a bound with a stated constant, and how that changes with the size."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from theorycheck.estimate.growth import TYPICAL, Growth, Trend, curve
+from theorycheck.estimate.jackknife import Estimate
+from theorycheck.estimate.study import Study
+
+WIDENING = 0.1  # the least exponent of log(size) in a margin that counts as growing
+_NARROWEST = 0.25
+_NO_SPREAD = 1e-12
+# A trend is carried on until the logarithm of the size is ten times what it was.
+_ONWARD = math.log(10)
+_LIGHT_TAIL = 8
+
+
+class Margins:
+    """The typical distance to the bound, in units of the draws' own spread."""
+
+    def __init__(self, study: Study, found: list[Any]) -> None:
+        scales, scarce = study.path.scales, study.is_scarce
+        self._excesses = excesses = [draws["excess"] for draws in found]
+        self._typical = typical = curve(excesses, TYPICAL)
+        self._spread = spread = curve(excesses, (0.5, 0.97)) - curve(excesses, (0.03, 0.5))
+        # A count or an indicator may take one value in nearly all draws.
+        self.has_spread = bool((spread[:, -(len(found) // 2 + 1) :] > _NO_SPREAD).all())
+        widths = -typical / np.where(spread > _NO_SPREAD, spread, np.nan)
+        self.width = float(widths[0, -1])
+        self.widths = Trend(scales, np.log(np.maximum(widths, _NARROWEST)), scarce=scarce)
+        self.excess = Trend(scales, typical, scarce=scarce)
+        self.growth = Growth(scales, [draws["ratio"] for draws in found], scarce=scarce)
+
+    def widen(self, tail: float) -> bool:
+        return self.has_spread and self.widths.above(WIDENING, tail)
+
+    def narrow(self, tail: float) -> bool:
+        return self.has_spread and self.widths.top.below(-WIDENING, tail)
+
+    def will_not_recover(self, tail: float) -> bool:
+        """Whether a typical draw is beyond the bound, and stays there if the trend goes on."""
+        onward = self._typical[:, -1] + _ONWARD * self.excess.top_replicates
+        return self.excess.top.above(0, tail) or Estimate.of(onward).above(0, tail)
+
+    def are_far(self, factor: float) -> bool:
+        """Whether the bound lies `factor` times as far beyond the worst draw as that does beyond
+        a typical one, at the two largest sizes."""
+        for position in (-1, -2):
+            worst = self._excesses[position].max()
+            reach = worst - self._typical[0, position]
+            if not (-worst >= factor * reach and reach <= _LIGHT_TAIL * self._spread[0, position]):
+                return False
+        return True

@@ -1,0 +1,114 @@
+"""`lesssim` between expectations: the ratio of the means must not grow with the sizes or with t."""
+
+from typing import Any
+
+import numpy as np
+
+from theorycheck.estimate import exhibits
+from theorycheck.estimate.growth import Trend, logarithm
+from theorycheck.estimate.jackknife import Estimate, influences
+from theorycheck.estimate.rules import common
+from theorycheck.estimate.rules.mean_sides import Sides, opened, sides_at, too_heavy
+from theorycheck.estimate.study import Look, Ruling, Study
+from theorycheck.estimate.tails import upper_mean
+
+_TEST = (
+    "The ratio of the two sides is fitted to (log size)^β, and to (log t)^β over the later steps. "
+    "Supported if each β is clearly under 1/3 and every mean is known to within a factor 2; "
+    "contradicted if some β is clearly over 1/2 and not falling fast."
+)
+_LATE = 16  # the steps from 1/16 of the last one on
+_RESOLVED = 2
+
+
+def _ratios(sides: Sides) -> Any:
+    small, large = sides.small, sides.large
+    return np.where(large > 0, np.maximum(small, 0) / large, np.where(small > 0, np.inf, 0))
+
+
+def _worst(sides: Sides) -> int:
+    return int(_ratios(sides)[0].argmax())
+
+
+def _over_sizes(study: Study, found: list[Sides]) -> Trend | None:
+    if not study.path.grows:
+        return None
+    ratios = np.column_stack([_ratios(sides)[:, _worst(sides)] for sides in found])
+    return Trend(study.path.scales, logarithm(ratios), scarce=study.is_scarce)
+
+
+def _over_steps(sides: Sides) -> Trend | None:
+    late = sides.steps >= max(1, sides.steps[-1] / _LATE)
+    if sides.is_whole or late.sum() < 4:
+        return None
+    return Trend(sides.steps[late] + 1, logarithm(_ratios(sides)[:, late]))
+
+
+def rising(study: Study, found: list[Sides]) -> str:
+    """Why a ratio that is under 1 so far may not stay there; empty if nothing suggests that."""
+    if (trend := _over_sizes(study, found)) and trend.is_unbounded(0.001):
+        return f"the ratio of the sides keeps growing with {study.path.label}"
+    trends = filter(None, map(_over_steps, found))
+    if any(trend.is_unbounded(0.001 / len(found)) for trend in trends):
+        return f"the ratio of the sides keeps growing with {study.sweep.index}"
+    return ""
+
+
+def mean_order(study: Study) -> Ruling:
+    for look in study.looks(256, 4096):
+        found = sides_at(study, look)
+        ruling = opened(_TEST, study, found, [*map(_worst, found)])
+        if (
+            ruling.outcome == "contradicted"
+            or _decided(ruling, study, look, found).outcome != "inconclusive"
+        ):
+            break
+    return ruling
+
+
+def _decided(ruling: Ruling, study: Study, look: Look, found: list[Sides]) -> Ruling:
+    index, top = study.sweep.index, found[-1]
+    ruling.estimates["constant"] = constant = Estimate.of(_ratios(top)[:, _worst(top)]).interval()
+    ruling.findings.append(
+        f"The constant{top.where(_worst(top), index)} is {exhibits.with_interval(constant)}."
+    )
+    sizes, tail = _over_sizes(study, found), look.against / (1 + len(found))
+    if sizes:
+        common.record_growth(ruling, study, sizes)
+        if sizes.is_unbounded(tail):
+            return ruling.contradicted(f"The ratio keeps growing with {study.path.label}.")
+    for sides in found:
+        if (trend := _over_steps(sides)) and trend.is_unbounded(tail):
+            return ruling.contradicted(
+                f"The ratio grows as (log {index})^β with β = {exhibits.with_interval(trend.top)}"
+                f"{sides.where(-1, index)}."
+            )
+
+    for sides in found:
+        sides.drop_heavy_steps()
+        ratios = _ratios(sides)
+        if not np.isfinite(ratios).all():
+            return ruling.open("The large side is not clearly positive.", "Check its sign.")
+        highest = max(upper_mean(each, look.towards) for each in influences(ratios).T)
+        if look.towards and np.isinf(highest):
+            return too_heavy(ruling)
+        if highest > _RESOLVED * ratios[0].max():
+            return ruling.open(
+                "Rare draws carry the mean, so it is poorly known.", common.more_effort(study)
+            )
+    steps = [trend for trend in map(_over_steps, found) if trend]
+    if not (sizes or steps):
+        return ruling.open(
+            "At a few exact sizes some constant always fits.",
+            "Give a range, as in sizes={n: (16, 512)}.",
+        )
+    if sizes and not sizes.is_bounded(look.towards):
+        return common.undecided_growth(ruling, study, sizes)
+    if not all(trend.is_bounded(look.towards) for trend in steps):
+        return ruling.open(
+            f"The ratio may still be rising with {index} where the steps end.",
+            f"Look further with sizes={{{index}: (1, {4 * int(top.steps[-1])})}}, or draw more.",
+        )
+    if sizes:
+        ruling.blind_spots.append(exhibits.unseen_factor(study.path, sizes))
+    return ruling.supported("The ratio of the means stays bounded.")

@@ -1,0 +1,119 @@
+"""The two sides of a relation between expectations, as the draws estimate them."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from theorycheck.estimate import exhibits, expectations
+from theorycheck.estimate.jackknife import Estimate, influences, means
+from theorycheck.estimate.paths import Point, described
+from theorycheck.estimate.steps import FLOOR
+from theorycheck.estimate.study import Look, Ruling, Study
+from theorycheck.estimate.tails import heaviness, upper_mean
+from theorycheck.evidence import Table
+from theorycheck.language.terms import Op
+
+_FEWEST_STEPS = 8
+_TIE = 1e-9
+
+
+class Sides:
+    """Replicates of both sides at one point, with a column for each step that can be resolved."""
+
+    def __init__(self, study: Study, point: Point, draws: Any) -> None:
+        self.point, self.trials = point, len(draws)
+        steps, self.is_whole = expectations.checkpoints(study.relation, study.sweep, point)
+        small, large = expectations.sides(study.relation, study.sweep, point, steps, means(draws))
+        size = np.maximum(np.abs(small[0]), np.abs(large[0]))
+        drowned = size < FLOOR * np.fmax.accumulate(size)
+        kept = int(np.argmax(drowned)) if drowned.any() else len(steps)
+        self.spoiled = int((~np.isfinite(draws[:, :kept])).any(axis=(1, 2)).sum())
+        self.steps, self.small, self.large = steps[:kept], small[:, :kept], large[:, :kept]
+        self.gaps = influences(self.small - np.minimum(self.large, 1e300)).T
+        # A probability that was never seen to differ from 0 or 1 is still uncertain.
+        terms = expectations.averaged(study.relation)
+        self.is_probability = any(t.op is Op.EXPECTATION and t.args[0].is_statement for t in terms)
+
+    def drop_heavy_steps(self) -> None:
+        """Under multiplicative noise each step makes the tail heavier, until nothing can be said."""
+        heavy = [k for k, gaps in enumerate(self.gaps) if heaviness(gaps) >= 1]
+        if heavy and heavy[0] >= _FEWEST_STEPS and (self.gaps[heavy[0] :].mean(axis=1) < 0).all():
+            kept = heavy[0]
+            self.steps, self.gaps = self.steps[:kept], self.gaps[:kept]
+            self.small, self.large = self.small[:, :kept], self.large[:, :kept]
+
+    def highest(self, sign: int, tail: float) -> Any:
+        """Upper bounds on sign * (small - large) at each step, less what rounding explains."""
+        bounds = np.array([upper_mean(sign * gaps, tail) for gaps in self.gaps])
+        if self.is_probability and tail > 0:
+            bounds += (np.ptp(self.gaps, axis=1) == 0) * math.log(1 / tail) / self.trials
+        return np.where(np.abs(bounds) <= _TIE * np.abs(self.small[0]), 0, bounds)
+
+    @property
+    def scale(self) -> Any:
+        size = np.maximum(np.abs(self.small[0]), np.abs(self.large[0]))
+        is_zero = (self.small[0] == 0) | (self.large[0] == 0)
+        return np.where(is_zero, self.gaps.std(axis=1), size)
+
+    @property
+    def scores(self) -> Any:
+        """Each step's gap in standard errors; 0 where it is certain."""
+        errors = self.gaps.std(axis=1, ddof=1) / math.sqrt(self.trials)
+        return np.where(errors > _TIE * self.scale, self.gaps.mean(axis=1) / errors, 0)
+
+    @property
+    def worst(self) -> int:
+        closeness = np.nan_to_num(self.gaps.mean(axis=1) / self.scale)
+        is_tie = (np.abs(closeness) < _TIE) & (self.scores == 0)
+        return int(np.where(is_tie, -np.inf, closeness).argmax())
+
+    def where(self, step: int, index: object) -> str:
+        parts = [
+            described(self.point),
+            f"{index} = {self.steps[step]:g}" if self.steps.any() else "",
+        ]
+        return " at " + ", ".join(filter(None, parts)) if any(parts) else ""
+
+
+def sides_at(study: Study, look: Look) -> list[Sides]:
+    draws = study.take(look.trials)
+    return [Sides(study, point, each) for point, each in zip(study.path.points, draws, strict=True)]
+
+
+def opened(test: str, study: Study, found: list[Sides], steps: list[int]) -> Ruling:
+    """A ruling that shows each point at the given one of its steps."""
+    ruling, path, index = Ruling(test), study.path, study.sweep.index
+    pairs = list(zip(found, steps, strict=True))
+    small = [Estimate.of(sides.small[:, step]).interval() for sides, step in pairs]
+    large = [Estimate.of(sides.large[:, step]).interval() for sides, step in pairs]
+    rows = [
+        [sides.where(step, index)[4:], f"{sides.trials:,}", *map(exhibits.with_interval, both)]
+        for (sides, step), *both in zip(pairs, small, large, strict=True)
+    ]
+    columns = ["Sizes", "Draws", "Small side", "Large side"]
+    ruling.tables.append(Table("The two sides where they come closest", columns, rows))
+    if path.grows:
+        ratios = [Estimate.of(s.small[:, k] / s.large[:, k]).interval() for s, k in pairs]
+        curve = exhibits.banded("ratio, with 95% limits", path.scales, ratios)
+        caption = "The small side over the large side."
+        ruling.plots.append(exhibits.plot(caption, path.label, "ratio", [curve], log_x=True))
+    if len((top := found[-1]).steps) > 1:
+        trace = np.column_stack([top.steps, top.small[0], top.large[0]])
+        ruling.plots.append(exhibits.trace_plot("The two sides", index, top.point, trace))
+        if not top.is_whole:
+            last = min(sides.steps[-1] for sides in found)
+            ruling.blind_spots.append(f"Steps beyond {index} = {last:g} were not all examined.")
+    if spoiled := sum(sides.spoiled for sides in found):
+        ruling.contradicted(f"{spoiled:,} draws diverged or gave NaN, so the mean is not finite.")
+    ruling.blind_spots.append(
+        f"A mean that is carried by events rarer than 1 in {top.trials:,} would go unseen."
+    )
+    return ruling
+
+
+def too_heavy(ruling: Ruling) -> Ruling:
+    return ruling.open(
+        "The draws have so heavy a tail that the mean can't be bounded; it may be infinite.",
+        "State the claim with whp, or for a truncated quantity such as Min(X, K).",
+    )

@@ -1,0 +1,137 @@
+"""`whp(lesssim(X, g))`, and `lesssim` between functions that draw nothing."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from theorycheck.estimate import exhibits
+from theorycheck.estimate.counts import Failures
+from theorycheck.estimate.growth import HIGH, Growth, curve
+from theorycheck.estimate.jackknife import Estimate
+from theorycheck.estimate.rules import common
+from theorycheck.estimate.rules.all_steps import Rise, past_the_floor
+from theorycheck.estimate.rules.failure_rate import allowed_rates
+from theorycheck.estimate.study import Look, Ruling, Study
+
+_TEST = (
+    "The ratio of the two sides, typical and high, is fitted to (log size)^β. Supported if β is "
+    "clearly under 1/3; contradicted if it is clearly over 1/2 and not falling fast. This tests "
+    "that the ratio is bounded in probability."
+)
+_FIXED_TEST = (
+    "The ratio of the two sides is fitted to (log size)^β. Supported if β is under 1/3; "
+    "contradicted if it is over 1/2 and not falling fast."
+)
+_IN_THE_TAIL = 4  # draws beyond a quantile before it is trusted
+
+
+def order(study: Study) -> Ruling:
+    is_fixed = study.assertion.chance == "fixed"
+    for look in [Look(1, 0.01, 0.05, True)] if is_fixed else study.looks(64, 1024):
+        both = study.take(look.trials)
+        found = [draws[:, 0] for draws in both]
+        ruling = _decided(
+            common.opened(_FIXED_TEST if is_fixed else _TEST, study, found), study, look, found
+        )
+        if ruling.outcome != "inconclusive":
+            break
+    return past_the_floor(ruling, study, both) if ruling.outcome == "supported" else ruling
+
+
+def _decided(ruling: Ruling, study: Study, look: Look, found: list[Any]) -> Ruling:
+    path, index = study.path, study.sweep.index
+    ratios, lost, rise = [draws["ratio"] for draws in found], common.lost(found), Rise(found[-1])
+    growth = Growth(path.scales, ratios, scarce=study.is_scarce) if path.grows else None
+    _record_constant(ruling, study, ratios[-1])
+    if growth:
+        common.record_growth(ruling, study, growth.steepest)
+    if rise.applies:
+        ruling.findings.append(rise.finding(index))
+    if not (growth or rise.applies):
+        return ruling.open(
+            "At a few exact sizes some constant always fits.",
+            "Give a range, as in sizes={n: (16, 512)}.",
+        )
+
+    tail, rates = look.against / 4, allowed_rates(study)
+    if max(rates, default=0) < 1 - HIGH[1] or not rates:
+        if growth and growth.is_unbounded(tail):
+            return ruling.contradicted(f"The ratio keeps growing with {path.label}.")
+        if rise.goes_on(tail):
+            return ruling.contradicted(f"The ratio keeps growing with {index}.")
+        if lost.usual_at_top(tail) or lost.persist(tail) or (look.trials == 1 and lost.counts[-1]):
+            return ruling.contradicted(
+                f"In {lost.counts[-1]:,} of {lost.trials:,} draws at the largest size, no constant "
+                "fits: the ratio is infinite, undefined, or runs away with the steps."
+            )
+    if rates:
+        return _at_stated_rate(ruling, study, look, found, rates)
+    if not lost.vanish(look.towards):
+        return _some_are_lost(ruling, study, lost)
+    if not rise.has_stopped(look.towards):
+        return rise.undecided(ruling, index)
+    if growth and not growth.is_bounded(look.towards):
+        return common.undecided_growth(ruling, study, growth.steepest)
+    if growth:
+        ruling.blind_spots.append(exhibits.unseen_factor(path, growth.steepest))
+    if look.trials > 1:
+        ruling.blind_spots.append(
+            f"A ratio that grows in fewer than about {max(1 - HIGH[1], 1 / look.trials):.0%} of the "
+            "draws would go unseen."
+        )
+    return ruling.supported("The ratio stays bounded.")
+
+
+def _at_stated_rate(
+    ruling: Ruling, study: Study, look: Look, found: list[Any], rates: list[float]
+) -> Ruling:
+    """With `failure=`, it is the ratio's quantile at that rate which must stay bounded."""
+    if min(rates) * look.trials < _IN_THE_TAIL:
+        draws = f"{math.ceil(_IN_THE_TAIL / min(rates)):,}" if min(rates) > 1e-9 else "over 1e9"
+        return ruling.open(
+            f"Seeing the ratio's quantile at that failure rate takes {draws} draws a size.",
+            "Lower the largest size, or leave failure= out.",
+        )
+    ratios = [np.where(draws["runaway"], np.inf, draws["ratio"]) for draws in found]
+    windows = [
+        (1 - rate - min(rate, 1 - rate) / 2, 1 - rate + min(rate, 1 - rate) / 2) for rate in rates
+    ]
+    lost, rise = common.lost(found), Rise(found[-1])
+    if any(
+        count > look.trials * (1 - high)
+        for count, (_, high) in zip(lost.counts, windows, strict=True)
+    ):
+        if lost.exceed(rates, look.against / 4):
+            return ruling.contradicted("No constant fits, in more draws than may fail.")
+        return _some_are_lost(ruling, study, lost)
+    if study.path.grows:
+        high = np.hstack(
+            [curve([each], window) for each, window in zip(ratios, windows, strict=True)]
+        )
+        growth = Growth(study.path.scales, ratios, scarce=study.is_scarce, high=high)
+        if growth.is_unbounded(look.against / 4):
+            return ruling.contradicted(
+                "The ratio's quantile at the stated failure rate keeps growing."
+            )
+        if not growth.is_bounded(look.towards):
+            return common.undecided_growth(ruling, study, growth.steepest)
+        ruling.blind_spots.append(exhibits.unseen_factor(study.path, growth.steepest))
+    if not rise.has_stopped(look.towards):
+        return rise.undecided(ruling, study.sweep.index)
+    return ruling.supported("The ratio's quantile at the stated failure rate stays bounded.")
+
+
+def _some_are_lost(ruling: Ruling, study: Study, lost: Failures) -> Ruling:
+    return ruling.open(
+        f"In {lost.counts.sum():,} draws no constant fits, and such draws may not die out.",
+        common.larger_sizes(study) if study.path.grows else "Give a range of sizes.",
+    )
+
+
+def _record_constant(ruling: Ruling, study: Study, ratios: Any) -> None:
+    value, low, high = Estimate.of(curve([ratios], HIGH)[:, 0]).interval()
+    ruling.estimates["constant"] = constant = value, max(low, 0), high
+    share = "" if len(ratios) == 1 else " that serves about 9 draws in 10"
+    where = " at the largest size" if study.path.grows else ""
+    ruling.findings.append(f"The constant{share}{where} is {exhibits.with_interval(constant)}.")

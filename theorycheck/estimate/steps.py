@@ -1,0 +1,102 @@
+"""Which steps t are looked at, and when a draw has been followed far enough."""
+
+import math
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from theorycheck.estimate.paths import Point
+from theorycheck.evaluate import Floats, Meter
+from theorycheck.language.assertions import Relation
+from theorycheck.language.sizes import Range
+from theorycheck.language.sweep import Sweep
+from theorycheck.language.terms import Op, Term, walk
+
+FLOOR = 1e-10  # a side that has fallen this far is about to drown in rounding
+_STALL = 1e-6
+_SETTLED = 1e-3
+_FEWEST = 32
+_MOST = {"event": 128, "slow": 1024, "geometric": 16384}
+_LONGEST_DOMAIN = 2**16
+
+
+def is_geometric(bound: Term, index: Term) -> bool:
+    """Whether t stands in an exponent."""
+    return any(
+        index in term.args[-1].free
+        for term in walk(bound)
+        if term.op in (Op.POW, Op.MATPOW) or (term.op is Op.APPLY and term.data == "exp")
+    )
+
+
+def varies(side: Term) -> bool:
+    return any(term.op in (Op.QUANTITY, Op.ITERATE) for term in walk(side))
+
+
+def is_rate(relation: Relation, sweep: Sweep) -> bool:
+    """Whether the bound falls geometrically, or is itself a step of a sequence."""
+    index, bound = sweep.index, relation.large
+    if index is None or relation.form in ("event", "equal") or index not in bound.free:
+        return False
+    steps = (term for term in walk(bound) if term.op in (Op.QUANTITY, Op.ITERATE))
+    return is_geometric(bound, index) or any(index in term.free for term in steps)
+
+
+def most_steps(relation: Relation, index: Term) -> int:
+    if relation.form in ("event", "equal"):
+        return _MOST["event"]
+    return _MOST["geometric" if is_geometric(relation.large, index) else "slow"]
+
+
+def allowed_steps(sweep: Sweep, point: Point, most: int) -> tuple[Any, bool]:
+    """The steps that may be looked at, and whether the claim is about no others."""
+    assert sweep.index is not None
+    first = 1 if sweep.index.data.sign in ("positive", "nonzero") else 0
+    if isinstance(sweep.steps, tuple):
+        steps = np.array(sweep.steps, dtype=float)
+    elif isinstance(sweep.steps, Range):
+        steps = np.arange(math.ceil(sweep.steps.low), sweep.steps.high + Fraction(1), dtype=float)
+    else:
+        steps = np.arange(first, _LONGEST_DOMAIN if sweep.step_conditions else most + 1.0)
+    floats = Floats({**point, sweep.index: steps}, meter=Meter(math.inf))
+    allowed = np.ones(len(steps), dtype=bool)
+    for condition in sweep.step_conditions:
+        allowed &= floats.value(condition) == 1
+    is_whole = isinstance(sweep.steps, tuple) or not allowed[-16:].any()
+    return steps[allowed][: None if is_whole or sweep.steps else most + 1], is_whole
+
+
+def fallen_at(side: Any, is_last: bool) -> int | None:
+    """The first position from which a side stays below the floor."""
+    sizes = np.abs(side)
+    ahead = np.maximum.accumulate(sizes[::-1])[::-1]
+    fallen = np.flatnonzero(ahead < FLOOR * np.maximum.accumulate(sizes))
+    return int(fallen[0]) if len(fallen) >= (1 if is_last else 4) else None
+
+
+def is_constant(side: Any) -> bool:
+    return bool(np.ptp(side) <= _SETTLED * np.abs(side).max())
+
+
+def has_settled(small: Any, large: Any) -> bool:
+    """Whether the bound has stood still for a while, and the quantity has too."""
+    late = 2 * len(small) // 3
+    return (
+        len(small) >= _FEWEST
+        and is_constant(large[late:])
+        and bool(np.ptp(small[late:]) <= _SETTLED * np.abs(small).max())
+    )
+
+
+def stalled_at(small: Any) -> int | None:
+    """Where a quantity that fell far, and then stopped falling, last stood clear of that level.
+
+    Cancellation can raise the floor of float64 well above `FLOOR`. Only more digits can tell
+    that from a rate that really ends.
+    """
+    tail = np.abs(small[-max(4, len(small) // 8) :])
+    level = float(np.median(tail))
+    if not 0 < level <= _STALL * np.abs(small).max() or tail[0] > 2 * tail[-1]:
+        return None
+    return int(np.flatnonzero(np.abs(small) > 100 * level)[-1])

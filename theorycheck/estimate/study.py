@@ -1,0 +1,175 @@
+"""One assertion along one path: the draws that it may ask for, and what it concludes."""
+
+import zlib
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+
+from theorycheck.estimate.paths import Path, Point
+from theorycheck.evidence import Effort, Plot, Table
+from theorycheck.language.assertions import Assertion
+from theorycheck.language.sweep import Sweep
+from theorycheck.language.terms import Op, walk
+
+# The chance of contradicting a claim that the rule counts as true, over all looks and tests; and
+# that of supporting one that it counts as false.
+CONTRADICTION_LEVEL = 0.01
+SUPPORT_LEVEL = 0.05
+_BLOCKS = 8
+
+Place: TypeAlias = tuple[tuple[str, Fraction], ...]
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Trials that any process can run. `followed` asks for one draw in mpmath."""
+
+    seed: int
+    assertion: int
+    place: Place
+    trials: range
+    affinity: int  # batches with the same draws have the same affinity
+    followed: bool = False
+
+
+@dataclass(frozen=True)
+class Observation:
+    batch: Batch
+    values: Any  # an array with a row for each trial
+    details: Any = None
+
+
+class Missing(Exception):
+    """A rule can't go on until these batches have been observed."""
+
+    def __init__(self, batches: list[Batch]) -> None:
+        self.batches = batches
+
+
+@dataclass(frozen=True)
+class Look:
+    """A pause in sampling at which a decision may be made."""
+
+    trials: int
+    against: float  # the share of CONTRADICTION_LEVEL
+    towards: float  # the share of SUPPORT_LEVEL
+    is_last: bool
+
+
+@dataclass
+class Ruling:
+    test: str
+    outcome: Literal["supported", "contradicted", "inconclusive"] = "inconclusive"
+    reason: str = ""
+    remedy: str = ""
+    findings: list[str] = field(default_factory=list)
+    blind_spots: list[str] = field(default_factory=list)
+    estimates: dict[str, tuple[float, float, float]] = field(default_factory=dict)
+    tables: list[Table] = field(default_factory=list)
+    plots: list[Plot] = field(default_factory=list)
+
+    def supported(self, reason: str) -> "Ruling":
+        self.outcome, self.reason = "supported", reason
+        return self
+
+    def contradicted(self, reason: str) -> "Ruling":
+        self.outcome, self.reason = "contradicted", reason
+        return self
+
+    def open(self, reason: str, remedy: str) -> "Ruling":
+        self.outcome, self.reason, self.remedy = "inconclusive", reason, remedy
+        return self
+
+
+def max_trials(assertion: Assertion) -> int | None:
+    """The lowest cap on the draws that any of the assertion's functions declares."""
+    terms = walk(*(side for each in assertion.relations for side in (each.small, each.large)))
+    caps = [term.data.max_trials for term in terms if term.op is Op.QUANTITY]
+    return min(filter(None, caps), default=None)
+
+
+class Study:
+    def __init__(
+        self,
+        sweep: Sweep,
+        number: int,
+        path: Path,
+        *,
+        seed: int,
+        effort: Effort,
+        siblings: int,
+        observed: Mapping[Batch, Observation],
+    ) -> None:
+        self.sweep, self.path, self.effort = sweep, path, effort
+        self.assertion = sweep.assertions[number]
+        self.relation = self.assertion.relations[0]
+        self.cap = max_trials(self.assertion)
+        self.is_scarce = self.cap is not None
+        self.drawn = [0] * len(path.points)
+        self._number, self._seed, self._siblings = number, seed, siblings
+        self._observed = observed
+        self._smallest_block = 1
+
+    def looks(self, first: int, last: int, *, scarce: int = 16) -> Iterator[Look]:
+        """Doubling numbers of draws. Quick effort takes the first of normal effort's looks.
+
+        It therefore can't reverse a verdict. If it can't afford one, it only peeks, at level 0.
+        """
+        quick = 2 * first
+        if self.cap is not None:
+            first, last, quick = min(scarce, self.cap), self.cap, max(2, self.cap // 8)
+        else:
+            self._smallest_block = max(1, first // _BLOCKS)
+        last *= 4 if self.effort == "thorough" else 1
+        counts = [*(first << k for k in range(32) if first << k < last), last]
+        against = CONTRADICTION_LEVEL / (len(counts) * self._siblings)
+        if self.effort == "quick" and quick < first:
+            yield Look(quick, 0, 0, False)
+        for count in counts:
+            if self.effort != "quick" or count <= quick:
+                yield Look(count, against, SUPPORT_LEVEL / len(counts), count == last)
+
+    def take(self, counts: int | Sequence[int]) -> list[Any]:
+        """The first so many trials at each point."""
+        counts = [counts] * len(self.drawn) if isinstance(counts, int) else list(counts)
+        pairs = zip(self.path.points, counts, strict=True)
+        wanted = [[self._batch(p, block) for block in self._blocks(count)] for p, count in pairs]
+        self._require([batch for batches in reversed(wanted) for batch in batches])
+        self.drawn = counts
+        return [np.concatenate([self._observed[b].values for b in batches]) for batches in wanted]
+
+    def details(self, position: int) -> Any:
+        """What was kept of the first trial at one point."""
+        block = next(self._blocks(self.drawn[position]))
+        return self._observed[self._batch(self.path.points[position], block)].details
+
+    def followed(self, trials: Sequence[int]) -> list[Any]:
+        """These draws at the smallest size, in mpmath."""
+        batches = [self._batch(self.path.points[0], range(j, j + 1), True) for j in trials]
+        self._require(batches)
+        return [self._observed[batch].details for batch in batches]
+
+    def _require(self, batches: list[Batch]) -> None:
+        if missing := [batch for batch in batches if batch not in self._observed]:
+            raise Missing(missing)
+
+    def _blocks(self, count: int) -> Iterator[range]:
+        """Each doubling of the trials adds the same number of blocks."""
+        start = 0
+        while start < count:
+            stop = min(count, start + self._block_size(start))
+            yield range(start, stop)
+            start = stop
+
+    def _block_size(self, start: int) -> int:
+        return max(self._smallest_block, (1 << start.bit_length()) // (2 * _BLOCKS))
+
+    def _batch(self, point: Point, trials: range, followed: bool = False) -> Batch:
+        place = tuple(sorted((symbol.data.name, value) for symbol, value in point.items()))
+        sizes = [int(value) for symbol, value in point.items() if symbol.data.integer]
+        block = trials.start // (1 if followed else self._block_size(trials.start)) % _BLOCKS
+        affinity = block + _BLOCKS * (zlib.crc32(b"%d" % max(sizes, default=0)) % 997)
+        return Batch(self._seed, self._number, place, trials, affinity, followed)

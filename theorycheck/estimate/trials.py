@@ -1,0 +1,199 @@
+"""One trial: calling the author's functions, each once, on the draws that its number selects."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Hashable, Mapping
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from theorycheck.estimate.faults import Ended, is_read_only_error
+from theorycheck.estimate.group import Group
+from theorycheck.estimate.hunt import hunt
+from theorycheck.estimate.paths import Point, described, exact_value
+from theorycheck.estimate.sharing import Cache, Shared
+from theorycheck.estimate.tape import Reader, Recording, Tape
+from theorycheck.evaluate import Evaluator, Undefined
+from theorycheck.language import shapes
+from theorycheck.language.errors import ClaimError
+from theorycheck.language.quantities import index_of, inputs_of
+from theorycheck.language.terms import Op, Term, walk
+
+Bindings = Mapping[Term, Any]
+
+CACHE = Cache()
+
+
+class Setting:
+    """What the trials at one point share: the inputs that are not random, and their keys."""
+
+    def __init__(self, point: Point, seed: int) -> None:
+        self.point = point
+        self.seed = seed
+        self._fixed: dict[Term, Fraction | None] = {}
+        self._keys: dict[Term, Hashable] = {}
+        self._streams: dict[Term, int] = {}
+        self._closed: dict[Term, bool] = {}
+
+    def is_closed(self, term: Term) -> bool:
+        """Whether the point gives a value to each of the term's symbols."""
+        if term not in self._closed:
+            self._closed[term] = term.free.issubset(self.point)
+        return self._closed[term]
+
+    def fixed(self, term: Term) -> Fraction | None:
+        """The value of a scalar that depends on the point alone."""
+        if term not in self._fixed:
+            known = term.is_scalar and self.is_closed(term)
+            known = known and not any(each.op in (Op.QUANTITY, Op.WORST) for each in walk(term))
+            try:
+                self._fixed[term] = exact_value(term, self.point) if known else None
+            except Undefined as undefined:
+                raise ClaimError(
+                    f"{shapes.describe(term)} is undefined at {described(self.point)}: {undefined.cause}.",
+                    "Start the range of sizes higher, or exclude them with a hypothesis.",
+                ) from None
+        return self._fixed[term]
+
+    def key(self, term: Term) -> Hashable:
+        """Equal for terms, of any claim, that have the same value in every trial."""
+        if term not in self._keys:
+            key: Hashable
+            if (value := self.fixed(term)) is not None:
+                key = value.as_integer_ratio()
+            elif term.op is Op.QUANTITY:
+                how, index = term.data, index_of(term)
+                inputs = tuple(map(self.key, inputs_of(term)))
+                stream = how.is_sampled and how.notation
+                key = how.function, stream, how.gradient_in, inputs, index and self.key(index)
+            else:
+                key = term, frozenset((symbol, self.point[symbol]) for symbol in term.free)
+            self._keys[term] = key
+        return self._keys[term]
+
+    def stream(self, term: Term) -> int:
+        """Names a sampled quantity and its whole-number inputs, alike in every process.
+
+        Real inputs are left out, so that runs at two step sizes see the same random numbers.
+        """
+        if term not in self._streams:
+            digest = hashlib.blake2b(repr((self.seed, self._name(term))).encode(), digest_size=16)
+            self._streams[term] = int.from_bytes(digest.digest())
+        return self._streams[term]
+
+    def _name(self, term: Term) -> object:
+        if term.op is Op.QUANTITY:
+            return term.data.notation, term.data.name, [*map(self._name, inputs_of(term))]
+        value = self.fixed(term)
+        return int(value) if value is not None and value.denominator == 1 else None
+
+
+class Trial:
+    """The values of one draw in float64. `bound` gives values to steps and points of regions."""
+
+    def __init__(self, setting: Setting, number: int, cache: Cache | None = None) -> None:
+        self.setting = setting
+        self.number = number
+        self._cache = cache or CACHE
+        self._values: dict[Term, Shared] = {}
+        self._tapes: dict[Term, Tape] = {}
+        self._evaluator: Evaluator | None = None
+
+    def close(self) -> None:
+        """Hand the sequences to the cache, and let go of everything else."""
+        for term, tape in self._tapes.items():
+            self._cache.put(self._key(term), tape.recording, tape.recording.size)
+        self._values.clear()
+        self._tapes.clear()
+        self._evaluator = None
+
+    def _key(self, term: Term) -> Hashable:
+        return self.setting.seed, self.number, self.setting.key(term)
+
+    def evaluator(self, bound: Bindings) -> Evaluator:
+        if self._evaluator is None:
+            self._evaluator = self._new_evaluator()
+        return self._evaluator.scope(bound) if bound else self._evaluator
+
+    def _new_evaluator(self) -> Evaluator:
+        return Group([self]).evaluator()
+
+    def value(self, term: Term, bound: Bindings) -> Shared:
+        """What the function of a QUANTITY returned, or the point that a WORST term found."""
+        if term.op is Op.QUANTITY and (index := index_of(term)) is not None:
+            step = self.argument(index, bound)
+            items = self.tape(term, bound).through(step)
+            if step >= len(items):
+                raise Ended
+            return items[step]
+        if not self.setting.is_closed(term):
+            return self._computed(term, bound)
+        if (value := self._values.get(term) or self._cache.get(self._key(term))) is None:
+            value = self._computed(term, bound)
+            self._cache.put(self._key(term), value, value.size)
+        self._values[term] = value
+        return value
+
+    def tape(self, term: Term, bound: Bindings) -> Tape:
+        """The sequence that the term is, or is an item of."""
+        if index_of(term) is not None:
+            term = term.with_args(*term.args[:-1])
+        if term in self._tapes:
+            return self._tapes[term]
+        closed = self.setting.is_closed(term)
+        recording = (self._cache.get(self._key(term)) if closed else None) or Recording()
+        tape = Tape(term.data.name, lambda writable: self._call(term, bound, writable), recording)
+        if closed:
+            self._tapes[term] = tape
+        return tape
+
+    def _computed(self, term: Term, bound: Bindings) -> Shared:
+        if term.op is Op.WORST:
+            return Shared(hunt(term, self, bound))
+        try:
+            result = self._call(term, bound, writable=False)
+        except ValueError as error:
+            if not is_read_only_error(error):
+                raise
+            result = self._call(term, bound, writable=True)
+        if hasattr(result, "__next__"):
+            raise ClaimError(
+                f"{term.data.name} returns an iterator.",
+                "To make it a sequence, write `yield from ...` in place of `return ...`.",
+            )
+        return Shared(result)
+
+    def _call(self, term: Term, bound: Bindings, writable: bool) -> Any:
+        """A function that writes to its inputs is called again, with copies of its own."""
+        inputs = [self.argument(each, bound, writable) for each in inputs_of(term)]
+        if term.data.is_sampled:
+            entropy = [self.setting.stream(term), self.number]
+            for each, value in zip(inputs_of(term), inputs, strict=True):
+                if isinstance(value, int) and not self.setting.is_closed(each):
+                    entropy.append(value % 2**64)
+            inputs.insert(0, np.random.default_rng(entropy))
+        return term.data.function(*inputs)
+
+    def argument(self, term: Term, bound: Bindings, writable: bool = False) -> Any:
+        """A term's value as an author's function receives it."""
+        if (value := self.setting.fixed(term)) is not None:
+            return int(value) if value.denominator == 1 else self._real(value)
+        if term.op is Op.QUANTITY:
+            if term.data.is_sequence and index_of(term) is None:
+                return Reader(self.tape(term, bound), lambda item: self.read(item, writable))
+            result = self.read(self.value(term, bound), writable)
+            return result if term.data.gradient_in is None else result[0]
+        computed = self.evaluator(bound).value(term)
+        if term.is_matrix:
+            matrix = computed.reshape(computed.shape[-2:])
+            return self.read(Shared(matrix[:, 0] if term.is_vector else matrix), writable)
+        number = np.ravel(computed).item(0)
+        return int(number) if number % 1 == 0 and abs(number) < 2**53 else number
+
+    def read(self, value: Shared, writable: bool = False) -> Any:
+        return value.read(np.ndarray.copy) if writable else value.read()
+
+    def _real(self, value: Fraction) -> Any:
+        return float(value)
