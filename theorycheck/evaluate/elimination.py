@@ -32,9 +32,13 @@ class Eliminating(Pointwise):
     def unit(self, size: int) -> Value:
         return self.convert(np.eye(size, dtype=int))
 
+    def _nonzero(self, values: Value) -> list[int]:
+        """The positions of the values that may not be 0. Skipping the rest makes sparse cheap."""
+        zero = self.number(0)
+        return [index for index, value in enumerate(values) if not self.equal(value, zero)]
+
     def _reduced(self, matrix: Value, width: int) -> tuple[Value, list[int], Value]:
         """The reduced echelon form over the first `width` columns, its pivots, their product."""
-        self.meter.charge(matrix.size * min(matrix.shape))
         rows, pivots, product = matrix.copy(), list[int](), self.number(1)
         for column in range(width):
             top = len(pivots)
@@ -45,7 +49,9 @@ class Eliminating(Pointwise):
                 rows[[top, top + found]], product = rows[[top + found, top]], -product
             product = product * rows[top, column]
             chosen = rows[top] / rows[top, column]
-            rows = rows - rows[:, [column]] * chosen
+            affected = self._nonzero(rows[:, column])
+            self.meter.charge((1 + len(affected)) * len(chosen) * self.weight(chosen))
+            rows[affected] = rows[affected] - rows[affected, column, None] * chosen
             rows[top] = chosen
             pivots.append(column)
         return rows, pivots, product
@@ -59,15 +65,14 @@ class Eliminating(Pointwise):
 
     def least_norm_solution(self, matrix: Value, right: Value) -> Value:
         size = len(matrix)
-        rows, pivots, _ = self._reduced(np.hstack([matrix @ matrix.T, right]), size)
+        rows, pivots, _ = self._reduced(np.hstack([self.product(matrix, matrix.T), right]), size)
         weights = np.full(right.shape, self.number(0))
         weights[pivots] = rows[: len(pivots), size:]
         return matrix.T @ weights
 
     def singular_values(self, matrix: Value) -> Value:
         wide = matrix if matrix.shape[0] <= matrix.shape[1] else matrix.T
-        self.meter.charge(wide.size * len(wide))
-        squares = self.eigenvalues(wide @ wide.T)
+        squares = self.eigenvalues(self.product(wide, wide.T))
         return np.array([self.root(square) for square in reversed(squares)], dtype=object)
 
     def _inverse(self, term: Term) -> Value:
@@ -104,9 +109,8 @@ class Eliminating(Pointwise):
             return self._spectral_power(matrix, exponent)
         square, result = self.inverted(matrix) if whole < 0 else matrix, self.unit(len(matrix))
         for position, bit in enumerate(reversed(f"{abs(whole):b}")):
-            self.meter.charge(matrix.size * len(matrix))
-            square = self.rounded(square @ square, term) if position else square
-            result = self.rounded(result @ square, term) if bit == "1" else result
+            square = self.rounded(self.product(square, square), term) if position else square
+            result = self.rounded(self.product(result, square), term) if bit == "1" else result
         return result
 
     def _spectral_power(self, matrix: Value, exponent: Value) -> Value:
@@ -151,19 +155,19 @@ class Eliminating(Pointwise):
             return both((symmetric, (self.less if strictly else self.at_most)(zero, least)))
 
     def _has_positive_pivots(self, matrix: Value, strictly: bool) -> bool:
-        self.meter.charge(matrix.size * len(matrix) / 2)
-        rest = matrix
+        rest = matrix.copy()
         while len(rest):
-            rest = self.cleaned(rest, matrix)
-            corner, row = rest[0, 0], rest[:1, 1:]
-            if not self.is_zero(corner):
-                if self.is_negative(corner):
+            first = self.cleaned(rest[0], matrix)
+            corner, row, rest = first[0], first[1:], rest[1:, 1:]
+            if self.is_zero(corner):
+                if strictly or not decided(self._vanishes(row, matrix)):
                     return False
-                rest = rest[1:, 1:] - row.T * (row / corner)
-            elif strictly or not decided(self._vanishes(row, matrix)):
+            elif self.is_negative(corner):
                 return False
             else:
-                rest = rest[1:, 1:]
+                affected = self._nonzero(row)
+                self.meter.charge((1 + len(affected)) * len(first) * self.weight(first))
+                rest[affected] = rest[affected] - row[affected, None] * (row / corner)
         return True
 
     def _property(self, term: Term) -> Truth:
@@ -174,7 +178,7 @@ class Eliminating(Pointwise):
         if name == "diagonal":
             return self._vanishes(matrix[~np.eye(*matrix.shape, dtype=bool)], matrix)
         if name == "orthogonal":
-            return self._vanishes(matrix.T @ matrix - self.unit(len(matrix)), matrix)
+            return self._vanishes(self.product(matrix.T, matrix) - self.unit(len(matrix)), matrix)
         if name == "invertible":
             return self._rank_of(matrix) == len(matrix)
         return self._definite(operand, strictly=name == "positive_definite")

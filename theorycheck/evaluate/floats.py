@@ -93,7 +93,7 @@ class Floats(Evaluator):
         return float_matrices.least_norm_solution(self._factored(matrix), right)
 
     def _factored(self, matrix: Value) -> Value:
-        self.meter.charge(20 + matrix.size * (1 + min(matrix.shape[-2:]) / 20) / 6)
+        self.meter.charge(20 + matrix.size * (1 + min(matrix.shape[-2:]) / 300) / 8)
         return matrix
 
     def _constant(self, term: Term) -> Value:

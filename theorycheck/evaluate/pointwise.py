@@ -68,6 +68,10 @@ class Pointwise(Evaluator):
         """For a positive base."""
 
     @abstractmethod
+    def weight(self, values: Value) -> float:
+        """The work of one operation on numbers such as those in this array."""
+
+    @abstractmethod
     def choose(self, n: int, k: int) -> Value: ...
 
     @abstractmethod
@@ -204,8 +208,10 @@ class Pointwise(Evaluator):
         return values[self._index(term.args[1], len(values), first=1)]
 
     def _matmul(self, term: Term) -> Value:
-        left, right = self._operands(term)
-        self.meter.charge(left.size * right.shape[1] / 2)
+        return self.product(*self._operands(term))
+
+    def product(self, left: Value, right: Value) -> Value:
+        self.meter.charge(left.size * right.shape[1] * self.weight(left))
         return left @ right
 
     def body(self, binder: Term, value: Value) -> Value:
@@ -220,8 +226,6 @@ class Pointwise(Evaluator):
         return (self.body(term, self.number(k)) for k in range(low, high + 1))
 
     def _folded(self, term: Term, combine: Callable[[Value, Value], Value], start: Value) -> Value:
-        if any(map(is_infinite, term.args[1:])):
-            raise OutOfReach("a range is infinite")
         low, high = (self.whole(self.at(end)) for end in term.args[1:])
         bodies = self._bodies(term, low, high)
         return reduce(lambda done, body: self.rounded(combine(done, body), term), bodies, start)

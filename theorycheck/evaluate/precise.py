@@ -44,8 +44,11 @@ class Precise(Eliminating):
         return mp.mpf(value.item() if isinstance(value, np.generic) else value)
 
     def rounded(self, value: Value, term: Term) -> Value:
-        self.meter.charge((4 + self.digits / 50) * (value.size if term.is_matrix else 1))
+        self.meter.charge(3 + self.weight(value) * (value.size if term.is_matrix else 1))
         return value
+
+    def weight(self, values: Value) -> float:
+        return 3 + self.digits / 60
 
     def less(self, small: Value, large: Value) -> bool:
         return bool(small < large)

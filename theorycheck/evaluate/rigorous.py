@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from typing import Any, TypeVar
 
@@ -25,6 +26,8 @@ _LADDER = ((128, False), (256, True), (1024, False), (4096, False), (16384, Fals
 _EXACT_LENGTH = 16
 _LARGEST_WHOLE = arb(2) ** 20_000
 _SMALL = 2_000
+_LARGE = 8  # from this size on, flint multiplies matrices faster than NumPy does objects
+_ALGEBRAIC_WORK = 120
 
 
 class Rigorous(Eliminating):
@@ -57,6 +60,7 @@ class Rigorous(Eliminating):
         return fmpq(*value.as_integer_ratio())
 
     def rounded(self, value: Value, term: Term) -> Value:
+        self.meter.charge(3)
         return self.entrywise(self._short, value) if term.is_matrix else self._short(value)
 
     def _short(self, value: Value) -> Value:
@@ -64,10 +68,27 @@ class Rigorous(Eliminating):
             length = value.height_bits()
             self.meter.charge(1 + length / 300)
             return value if length <= _EXACT_LENGTH * self.bits else arb(value)
-        self.meter.charge(150 if type(value) is Algebraic else 1 + self.bits / 500)
+        self.meter.charge(_ALGEBRAIC_WORK if type(value) is Algebraic else 1 + self.bits / 500)
         if not ball(value).is_finite():
             raise Undecided("a ball has become infinite")
         return value
+
+    def weight(self, values: Value) -> float:
+        sample = values.flat[0], values.flat[-1]
+        if any(type(value) is Algebraic for value in sample):
+            return _ALGEBRAIC_WORK
+        bits = max(
+            value.height_bits() if type(value) is fmpq else self.bits / 8 for value in sample
+        )
+        return float(0.7 + (bits / 100) ** 1.3)
+
+    def product(self, left: Value, right: Value) -> Value:
+        if min(*left.shape, right.shape[1]) < _LARGE or not (_rational(left) and _rational(right)):
+            return super().product(left, right)
+        self.meter.charge(
+            left.size + right.size + left.size * len(right.T) * self.weight(left) / 50
+        )
+        return np.array((fmpq_mat(left.tolist()) * fmpq_mat(right.tolist())).tolist(), dtype=object)
 
     def less(self, small: Value, large: Value) -> Truth:
         if small is large:
@@ -170,9 +191,10 @@ class Rigorous(Eliminating):
             return arb_mat(self.entrywise(ball, matrix).tolist()).det()
 
     def eigenvalues(self, matrix: Value) -> list[Value]:
-        if len(matrix) == 1:
-            return [matrix[0, 0]]
-        if all(type(entry) is fmpq for entry in matrix.flat):
+        if not self._nonzero(matrix[~np.eye(len(matrix), dtype=bool)]):
+            with suppress(Undecided):
+                return self._ascending(list(matrix.diagonal()))
+        if _rational(matrix):
             return self._rational_eigenvalues(matrix)
         # By Weyl's inequality, each eigenvalue is within the distance to a rational matrix.
         balls = self.entrywise(ball, matrix)
@@ -187,7 +209,9 @@ class Rigorous(Eliminating):
 
     def _rational_eigenvalues(self, matrix: Value) -> list[Value]:
         length = max(entry.height_bits() for entry in matrix.flat)
-        self.meter.charge(matrix.size * len(matrix) * (4 + (length + self.bits) / 100))
+        self.meter.charge(
+            60 + matrix.size * (20 + len(matrix) * (0.5 + length / 20 + self.bits / 500))
+        )
         values = []
         for factor, multiplicity in fmpq_mat(matrix.tolist()).charpoly().factor()[1]:
             if factor.degree() == 1:
@@ -196,7 +220,11 @@ class Rigorous(Eliminating):
                 roots = [root.real for root, _ in factor.numer().complex_roots()]
                 roots = [identified(root, factor) for root in roots] if self.algebraic else roots
             values += [root for root in roots for _ in range(multiplicity)]
-        values.sort(key=lambda value: value if type(value) is fmpq else ball(value).mid().fmpq())
+        return self._ascending(values)
+
+    def _ascending(self, values: list[Value]) -> list[Value]:
+        # The midpoints only suggest an order, which is then verified.
+        values.sort(key=lambda value: value if type(value) is fmpq else ball(value).mid())
         for index in range(1, len(values)):
             if not self.at_most(values[index - 1], values[index]):
                 raise Undecided("two eigenvalues are too close to order")
@@ -204,6 +232,10 @@ class Rigorous(Eliminating):
 
     def supremum(self, term: Term, sign: int) -> Value:
         return enclosure.supremum(self, term, sign)
+
+
+def _rational(matrix: Value) -> bool:
+    return all(type(entry) is fmpq for entry in matrix.flat)
 
 
 def _moderate(value: Value) -> Value:

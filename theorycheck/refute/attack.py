@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
 import numpy as np
@@ -12,19 +13,21 @@ from theorycheck.evaluate.algebraic import ball
 from theorycheck.evidence import Approach, Effort, Plot, Point, Proof, Search, Witness
 from theorycheck.language import build
 from theorycheck.language.statement import Statement
-from theorycheck.language.terms import Op, Term, unnamed
+from theorycheck.language.terms import Op, Term
 from theorycheck.language.text import text
-from theorycheck.refute.budget import BRIEF, BUDGETS, INNER, Budget
+from theorycheck.refute.budget import BRIEF, BUDGETS, INNER, SHRINKING, Budget
 from theorycheck.refute.confirm import Checked, Status
-from theorycheck.refute.findings import Findings
+from theorycheck.refute.findings import Broken, Findings
 from theorycheck.refute.hunt import Hunt
 from theorycheck.refute.magnify import DIGITS
-from theorycheck.refute.plots import plots_of
+from theorycheck.refute.minimal import closest_point
+from theorycheck.refute.plots import plots_at, plots_near
 from theorycheck.refute.points import decimal, entries, point_text
-from theorycheck.refute.problem import Problem, atoms, has_quantifier
+from theorycheck.refute.problem import Problem, atoms, has_quantifier, without_extreme
+from theorycheck.refute.prospector import Spent
 from theorycheck.refute.quantifiers import Quantifiers
 from theorycheck.refute.sizes import on_dimensions
-from theorycheck.refute.witness import approach_of, failing_part, tightest_atom, witness_of
+from theorycheck.refute.witness import approach_of, failing_part, witness_of
 
 
 @dataclass(frozen=True)
@@ -37,35 +40,33 @@ class Attack:
     unmet: Term | None = None  # if there is no example, the hypothesis most to blame
     search: Search | None = None  # None if the conclusion was evaluated nowhere
     plots: list[Plot] = field(default_factory=list)
-    doubt: str | None = None  # why the claim can't be called supported
+    doubt: str | None = None  # a sentence on why the claim can't be called supported
     existence: Proof | None = None
 
 
 def attack(statement: Statement, *, seed: int, effort: Effort, brief: bool = False) -> Attack:
     """Search for a point that breaks the statement. A `brief` attack takes tens of milliseconds."""
-    budget = BRIEF if brief else BUDGETS[effort]
-    hunt, quantifiers = _hunt(statement, seed, budget)
-    found, findings = hunt.run(), hunt.findings
-    if found is not None:
-        witness = witness_of(found)
-        return Attack(witness, example=witness.point, plots=_witness_plots(hunt, found))
+    hunt, quantifiers = _hunt(statement, seed, BRIEF if brief else BUDGETS[effort])
+    if (found := hunt.run()) is not None:
+        return _refutation(hunt, found)
+    findings = hunt.findings
+    if findings.doubt and (pointwise := without_extreme(statement)) is not None:
+        # An extreme that can't be enclosed is still beyond a bound that one of its values passes.
+        second, _ = _hunt(pointwise, seed, hunt.budget)
+        if (found := second.run()) is not None:
+            return _refutation(second, found)
     if findings.example is None:
         return Attack(unmet=_unmet(hunt), doubt=_doubt(findings))
 
-    search = None
-    if findings.evaluated and (tried := findings.coverage.tried(DIGITS)):
-        search = Search(tried, approach_of(findings), findings.coverage.blind_spots(hunt.problem))
-    plots = []
-    if typical := findings.typical:
-        plots = plots_of(typical.screen, typical.row, tightest_atom(typical), hunt.rng, False)
+    search, typical = _search(hunt), findings.sightings.typical
     is_shown = _is_closed_existential(hunt.problem) and findings.example.status is Status.HOLDS
+    unreached = None if search else "The conclusion could not be evaluated at any point."
     return Attack(
         undefined=findings.undefined and _undefined(findings.undefined),
         example=point_text(findings.example),
         search=search,
-        plots=plots,
-        doubt=_doubt(findings)
-        or (None if search else "The conclusion could not be evaluated at any point."),
+        plots=plots_near(typical, hunt.rng) if typical else quantifiers.plots(),
+        doubt=_doubt(findings) or unreached,
         existence=quantifiers.proof(statement.conclusion) if is_shown else None,
     )
 
@@ -80,12 +81,28 @@ def closest_approach(
     """The point of least margin, with the `pins` held fixed. None if the statement fails."""
     fixed = [build.eq(symbol, build.number(value)) for symbol, value in (pins or {}).items()]
     pinned = Statement((*statement.hypotheses, *fixed), statement.conclusion)
-    hunt, _ = _hunt(pinned, seed, BUDGETS[effort].for_sharpness())
-    return approach_of(hunt.findings) if hunt.run() is None else None
+    budget = BUDGETS[effort]
+    budget = replace(budget, work=2 * budget.work, spaces=6, close_calls=0, deep=False)
+    hunt, _ = _hunt(pinned, seed, budget)
+    if hunt.run() is not None:
+        return None
+    prospector, sightings = hunt.prospector, hunt.findings.sightings
+    prospector.limit = prospector.meter.spent + 3 * budget.work
+    try:
+        with suppress(Spent):
+            for sighting in dict.fromkeys((*sightings.closest[:1], *sightings.closest[:0:-1])):
+                if sighting.margin < sightings.closest[0].margin + 0.3:
+                    prospector.descend(
+                        sighting.screen, np.tile(sighting.row, (2, 1)), 60, fine=True
+                    )
+    except Broken:
+        return None
+    closest = closest_point(prospector, SHRINKING)
+    return closest and approach_of(closest)
 
 
 def _hunt(statement: Statement, seed: int, budget: Budget) -> tuple[Hunt, Quantifiers]:
-    rng, problem = np.random.default_rng([seed % 2**64, budget.rounds]), Problem.of(statement)
+    rng, problem = np.random.default_rng([seed % 2**64, budget.spaces]), Problem.of(statement)
     # With nothing else to vary, the whole budget goes to the one search for a witness.
     quantifiers = Quantifiers(rng, budget if _is_closed_existential(problem) else INNER)
     return Hunt(problem, budget, rng, quantifiers), quantifiers
@@ -98,40 +115,48 @@ def _is_closed_existential(problem: Problem) -> bool:
     return has_quantifier(problem.conclusion) and fixed >= set(problem.variables)
 
 
-def _witness_plots(hunt: Hunt, found: Checked) -> list[Plot]:
-    assert found.evaluator is not None
-    atom = atoms(unnamed(failing_part(hunt.problem.conclusion, found.evaluator)))[0]
-    row = np.array(found.point, dtype=float)
-    return plots_of(hunt.screen(found.space, steps=hunt.steps_at(found)), row, atom, hunt.rng, True)
+def _refutation(hunt: Hunt, found: Checked) -> Attack:
+    witness = witness_of(found)
+    atom = atoms(failing_part(hunt.problem.shown.conclusion, found))[0]
+    plots = plots_at(hunt.prospector, found, atom, "counterexample")
+    return Attack(witness, example=witness.point, plots=plots)
+
+
+def _search(hunt: Hunt) -> Search | None:
+    coverage = hunt.findings.coverage
+    if not (hunt.findings.evaluated and (tried := coverage.tried(DIGITS))):
+        return None
+    closest = closest_point(hunt.prospector, min(hunt.budget.work / 4, SHRINKING))
+    return Search(tried, closest and approach_of(closest), coverage.blind_spots(hunt.problem))
 
 
 def _undefined(checked: Checked) -> tuple[Point, str]:
-    assert checked.undefined is not None and (point := point_text(checked)) is not None
+    point = point_text(checked)
+    assert checked.undefined is not None and point is not None
     cause, term = checked.undefined.cause, checked.undefined.term
     place = f" in `{shown}`" if term is not None and len(shown := text(term)) <= 80 else ""
     return point, f"{cause}{place}"
 
 
 def _unmet(hunt: Hunt) -> Term | None:
+    """The hypothesis that held least often; of equals, the last."""
     problem, findings = hunt.problem, hunt.findings
     shown = dict(zip(problem.hypotheses, problem.shown.hypotheses, strict=True))
-    suspects = list(problem.hypotheses)
+    suspects = list(problem.hypotheses[::-1])
     if not hunt.sizes:
         suspects = [each for each in suspects if each in on_dimensions(problem)] or suspects
-    blamed = min(
-        reversed(suspects), key=lambda h: (findings.met[h], -findings.refused[h]), default=None
-    )
-    return None if blamed is None else shown[blamed]
+    suspects.sort(key=lambda hypothesis: (findings.met[hypothesis], -findings.refused[hypothesis]))
+    return shown[suspects[0]] if suspects else None
 
 
 def _doubt(findings: Findings) -> str | None:
     if findings.doubt is None:
         return None
     checked, reason = findings.doubt
-    if checked.evaluator is None:
+    if (evaluator := checked.evaluator) is None or not findings.problem.variables:
         return f"{reason}."
-    values = [
-        f"{v.data.name} = {', '.join(decimal(ball(e)) for e in entries(checked.evaluator.value(v)))}"
+    values = (
+        f"{v.data.name} = {', '.join(decimal(ball(e)) for e in entries(evaluator.value(v)))}"
         for v in findings.problem.variables
-    ]
-    return f"{reason}, near {'; '.join(values)}." if values else f"{reason}."
+    )
+    return f"{reason}, near {'; '.join(values)}."

@@ -5,34 +5,33 @@ from dataclasses import dataclass, replace
 from theorycheck.evidence import Effort
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Budget:
     work: float
-    rounds: int
-    spaces: int  # sets of dimensions that are sampled in a round
-    descents: int  # in a round
-    starts: int
-    iterations: int
-    steps: int  # of an iteration; a sum gets twenty times as many terms
-    close_calls: int  # points of each batch that go to mpmath, and to exact arithmetic
-    solver: int  # z3's resource limit
+    rounds: int = 1
+    spaces: int = 4  # sets of dimensions that are sampled in a round
+    descents: int = 1  # in a round
+    starts: int = 8  # of a descent
+    iterations: int = 6
+    close_calls: int = (
+        2  # points of each batch that go to mpmath; twice as many are checked exactly
+    )
+    steps: int = 0  # of the longest iteration
+    solver: int = 0  # z3's resource limit
+    deep: bool = False  # whether boundaries, branches and near ties are followed up
 
-    def for_sharpness(self) -> "Budget":
-        """All of it for minimising: no long runs, boundary probes or z3."""
-        return replace(self, descents=2 * self.descents, steps=0, close_calls=0, solver=0)
 
-
-BRIEF = Budget(
-    3e4, 1, spaces=4, descents=1, starts=8, iterations=6, steps=0, close_calls=2, solver=0
+BRIEF = Budget(work=3e4)
+QUICK = Budget(
+    work=2.5e5, spaces=8, descents=3, starts=16, iterations=30, steps=100, solver=20_000, deep=True
 )
-INNER = Budget(
-    6e4, 1, spaces=4, descents=2, starts=8, iterations=25, steps=0, close_calls=4, solver=20_000
-)
-BUDGETS: dict[Effort, Budget] = {
-    "quick": Budget(2.5e5, 1, 8, 3, 16, 30, steps=100, close_calls=3, solver=20_000),
-    "normal": Budget(1.5e6, 4, 14, 6, 32, 60, steps=1_000, close_calls=4, solver=100_000),
-    "thorough": Budget(3e7, 40, 20, 8, 48, 100, steps=10_000, close_calls=8, solver=500_000),
-}
-# Confirming and simplifying a failure comes on top, since it ends the attack.
+NORMAL = replace(QUICK, work=1.5e6, rounds=4, spaces=14, descents=6, starts=32, iterations=60)
+NORMAL = replace(NORMAL, close_calls=4, steps=1_000, solver=100_000)
+THOROUGH = replace(NORMAL, work=3e7, rounds=40, descents=8, starts=48, iterations=100)
+THOROUGH = replace(THOROUGH, close_calls=8, steps=10_000, solver=500_000)
+BUDGETS: dict[Effort, Budget] = {"quick": QUICK, "normal": NORMAL, "thorough": THOROUGH}
+# For a quantifier that is decided anew at each point.
+INNER = replace(QUICK, work=6e4, spaces=4, descents=2, starts=8, steps=0)
+# Confirming and simplifying a failure come on top, since it ends the attack.
 CONFIRMATION = 5e6
 SHRINKING = 6e5

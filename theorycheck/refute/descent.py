@@ -12,6 +12,7 @@ from theorycheck.refute.space import Rows
 _STEPS = np.array([6, 2.5, 1, 0.4, 0.15, 0.04, 5e-3, 1e-4])
 _MUTATIONS = 4
 _DIFFERENCE = 1e-7
+_FINE_DIFFERENCE = 1e-5
 _PATIENCE = 3
 _REACH = 72.0  # exp of it is about 1e31
 
@@ -54,15 +55,21 @@ class Chart:
 
 
 def descend(
-    screen: Screen, starts: Rows, rng: np.random.Generator, iterations: int, steps: int
+    screen: Screen, starts: Rows, rng: np.random.Generator, iterations: int, steps: int, fine: bool
 ) -> Iterator[Reading]:
-    """Each batch that is tried, so that the caller can stop at the first failure."""
+    """Each batch that is tried, so that the caller can stop at the first failure.
+
+    Most starts keep their zeros: sparse points converge sooner, and are easier to read. A `fine`
+    descent pays twice as much for its slopes, to close in on a minimum that is already near.
+    """
     count, width = starts.shape
     kinds = screen.space.kinds
     smooth = np.flatnonzero(np.isin(kinds, ("real", "magnitude", "fraction")))
     chart = Chart(screen, starts, logarithmic=np.arange(count) % 2 == 1)
     absolute = np.arange(count) % 8 >= 6
     unit, shifts = np.eye(len(smooth)), np.vstack([np.zeros(width), np.eye(width)[smooth]])
+    shifts = np.vstack([shifts, -shifts[1:]]) * _FINE_DIFFERENCE if fine else shifts * _DIFFERENCE
+    frozen = (starts == 0) & (kinds == "real") & (np.arange(count) % 4 != 1)[:, None]
     points = chart.encode(starts)
     inverse_hessians = np.tile(unit, (count, 1, 1))
     moves, slopes = np.zeros((2, count, len(smooth)))
@@ -77,9 +84,15 @@ def descend(
         if not len(live):
             return
         here = points[live, None]
-        heights = read(here + _DIFFERENCE * shifts, live, True).objective.reshape(len(live), -1)
+        heights = read(here + shifts, live, True).objective.reshape(len(live), -1)
         with np.errstate(all="ignore"):
-            slope = np.nan_to_num((heights[:, 1:] - heights[:, :1]) / _DIFFERENCE).clip(-1e30, 1e30)
+            ahead, behind = heights[:, 1 : 1 + len(smooth)], heights[:, 1 + len(smooth) :]
+            rise = (
+                (ahead - behind) / (2 * _FINE_DIFFERENCE)
+                if fine
+                else (ahead - heights[:, :1]) / _DIFFERENCE
+            )
+            slope = np.nan_to_num(rise).clip(-1e30, 1e30) * ~frozen[live][:, smooth]
             inverse, fresh[live] = _updated(
                 inverse_hessians[live], fresh[live], moves[live], slope - slopes[live]
             )
@@ -92,6 +105,7 @@ def descend(
         line = np.repeat(here, len(_STEPS), axis=1)
         line[..., smooth] += _STEPS[:, None] * direction[:, None]
         trials = np.concatenate([line, _mutated(screen, here, rng, steps)], axis=1)
+        trials *= ~frozen[live, None]
         reading = read(trials, live, False)
         yield reading
         # Adding the blur keeps the search out of regions where it would only be chasing noise.

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import Counter
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -18,10 +17,9 @@ from theorycheck.refute.coverage import Coverage, condition_numbers
 from theorycheck.refute.points import point_text
 from theorycheck.refute.problem import Problem, has_quantifier
 from theorycheck.refute.screen import Reading, Screen
-from theorycheck.refute.space import Exact, Rows, Space, exact, rough_cost
+from theorycheck.refute.sightings import Sighting, Sightings
+from theorycheck.refute.space import Exact, Space, exact, rough_cost
 
-# A margin is trusted as a measure of closeness only if rounding blurs it by less than this.
-_CLEAR = 1e-7
 _TINY_POINT = 3
 
 
@@ -30,15 +28,6 @@ class Broken(Exception):
 
     def __init__(self, found: Checked) -> None:
         self.found = found
-
-
-@dataclass(frozen=True)
-class Sighting:
-    """A point that float64 saw meet the hypotheses. Lower `rank` is better."""
-
-    rank: tuple[float, ...]
-    screen: Screen
-    row: Rows
 
 
 class Findings:
@@ -51,13 +40,12 @@ class Findings:
         self.example: Checked | None = None
         self.undefined: Checked | None = None
         self.doubt: tuple[Checked, str] | None = None
-        self.closest: list[Sighting] = []
-        self.typical: Sighting | None = None
+        self.sightings = Sightings()
         self.evaluated = False  # whether the conclusion had a value anywhere
         self.met: Counter[Term] = Counter()  # how often float64 saw each hypothesis hold
         self.refused: Counter[Term] = Counter()  # and how often the rigorous check did not
         self.quantified = any(map(has_quantifier, (*problem.hypotheses, problem.conclusion)))
-        self.polished: set[tuple[float, ...]] = set()
+        self._lost = 0  # points without a value in float64 that were looked into
         self._seen: set[Any] = set()
 
     def rigorous(
@@ -113,20 +101,13 @@ class Findings:
         """Follow up the clear failures of a batch, and note its closest point."""
         for index in _simplest(reading, reading.failing, 2):
             self.pursue(screen, exact(reading.rows[index]))
-        if not self.undefined:
-            lost = reading.feasible & np.isnan(reading.conclusion.guide)
-            if self.coverage.counts["lost"] < 6 * self.budget.close_calls:
-                for index in _simplest(reading, lost, 2):
-                    self.coverage.counts["lost"] += 1
-                    self.settle(screen.space, exact(reading.rows[index]))
-        clear = reading.feasible & (reading.blur < _CLEAR) & ~reading.failing
-        if screen.aims_at_conclusion and clear.any():
-            self.evaluated = True
-            margins = np.where(clear, reading.conclusion.high - reading.blur / 2, np.inf).round(11)
-            (index,) = _simplest(reading, margins == margins.min(), 1)
-            rank = margins[index], screen.space.width, float(rough_cost(reading.rows[index]))
-            self.closest.append(Sighting(rank, screen, reading.rows[index]))
-            self.closest = sorted(self.closest, key=lambda sighting: sighting.rank)[:12]
+        if not self.undefined and self._lost < 6 * self.budget.close_calls:
+            for index in _simplest(reading, reading.lost, 2):
+                self._lost += 1
+                self.settle(screen.space, exact(reading.rows[index]))
+        if screen.aims_at_conclusion:
+            self.sightings.note_closest(screen, reading)
+            self.evaluated |= bool(self.sightings.closest)
 
     def examine(self, screen: Screen, reading: Reading) -> None:
         """All of `glance`, and a closer look at what float64 could not tell."""
@@ -134,38 +115,55 @@ class Findings:
         for hypothesis, margins in zip(screen.hypotheses, reading.hypotheses, strict=True):
             self.met[hypothesis] += int((margins.high >= 0).sum())
         self.glance(screen, reading)
-        conditions = condition_numbers(self.problem, reading)
-        valued = reading.feasible & np.isfinite(reading.conclusion.low)
-        self.coverage.floats.add(self.problem, reading.floats, valued, conditions)
+        ceiling = self.meter.spent + self.budget.work / (2 * self.budget.spaces)
         for index in _simplest(reading, reading.unsure, 2 * count):
-            self.settle(space, exact(reading.rows[index]))
-        if not self.example:
-            for mask in (reading.feasible, ~reading.feasible):
-                for index in _simplest(reading, mask, 0 if self.example else count):
+            if self.meter.spent <= ceiling:
+                self.settle(space, exact(reading.rows[index]))
+        for mask in (reading.feasible, ~reading.feasible):
+            for index in _simplest(reading, mask, 0 if self.example else count + 1):
+                if not self.example:
                     self.settle(space, exact(reading.rows[index]))
-        if not self.quantified and screen.aims_at_conclusion:
-            self._magnify(screen, reading, conditions)
+        if screen.aims_at_conclusion:
+            conditions = condition_numbers(self.problem, reading)
+            self.coverage.floats.add(self.problem, reading.floats, reading.valued, conditions)
+            self.sightings.note_typical(screen, reading)
+            if count and not self.quantified:
+                self._magnify(screen, reading, conditions)
+
+    def find_example(self, space: Space, reading: Reading) -> None:
+        for index in _simplest(reading, reading.feasible, 0 if self.example else 2):
+            checked = self.rigorous(
+                space, exact(reading.rows[index]), suspected=True, conclude=False
+            )
+            if checked.meets_hypotheses and point_text(checked) is not None:
+                self.example = checked
+                return
 
     def _magnify(self, screen: Screen, reading: Reading, conditions: np.ndarray) -> None:
-        """mpmath on close calls, and on the worst-conditioned and a rank-deficient point."""
-        order = self.rng.permutation(len(reading.rows))
-        unsure = order[reading.unsure[order]]
-        chosen = list(unsure[: self.budget.close_calls])
-        usable = reading.feasible & np.isfinite(reading.conclusion.low)
-        finite = np.where(usable & np.isfinite(conditions), conditions, 0)
-        if finite.max() > self.coverage.precise.condition or not self.coverage.precise.points:
-            chosen += [finite.argmax()] * bool(usable.any())
-        elif self.problem.iterates:
-            chosen += list(order[usable[order]][:1])
-        chosen += list(order[(usable & np.isinf(conditions))[order]][:1])
+        """mpmath on the worst-conditioned point, on a rank-deficient one, and on close calls."""
+        order, tally = self.rng.permutation(len(reading.rows)), self.coverage.precise
+        valued = order[reading.valued[order]]
+        regular = valued[np.isfinite(conditions[valued])]
+        worst = regular[np.argsort(-conditions[regular], kind="stable")[:1]]
+        is_new = (
+            not tally.points or self.problem.iterates or (conditions[worst] > tally.condition).any()
+        )
+        chosen = [
+            *worst[: int(is_new)],
+            *valued[np.isinf(conditions[valued])][:1],
+            *order[reading.unsure[order]][: self.budget.close_calls],
+        ]
         done = np.zeros(len(order), dtype=bool)
-        for index in dict.fromkeys(chosen):
+        ceiling = self.meter.spent + self.budget.work / (2 * self.budget.spaces)
+        for position, index in enumerate(dict.fromkeys(chosen)):
+            if self.meter.spent > ceiling and (position > 1 or not self.problem.dimensions):
+                break
             point = exact(reading.rows[index])
             if (margin := self._precise(screen, point)) is not None:
                 done[index] = self.evaluated = True
                 if margin < -magnify.NOISE:
                     self.pursue(screen, point)
-        self.coverage.precise.add(self.problem, reading.floats, done, conditions)
+        tally.add(self.problem, reading.floats, done, conditions)
         self.coverage.counts["unsettled"] += int((reading.unsure & ~done).sum())
 
     def _precise(self, screen: Screen, point: Exact) -> Any:

@@ -2,227 +2,185 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from contextlib import suppress
-from dataclasses import replace
-from functools import cached_property
 from itertools import cycle, islice
 
 import numpy as np
 
-from theorycheck.evaluate import OutOfReach, Undecided, Undefined
-from theorycheck.evaluate.algebraic import ball
-from theorycheck.language import evident
-from theorycheck.language.limits import MAX_STEPS
-from theorycheck.language.terms import Term, walk
-from theorycheck.refute import sampling
-from theorycheck.refute.budget import SHRINKING, Budget
-from theorycheck.refute.confirm import Checked, Foreign, Status
+from theorycheck.evaluate import OutOfReach, Undefined
+from theorycheck.language.terms import TRUE
+from theorycheck.refute.budget import Budget
+from theorycheck.refute.confirm import Checked, Foreign
 from theorycheck.refute.construction import direct
-from theorycheck.refute.descent import descend
-from theorycheck.refute.findings import Broken, Findings, Sighting
-from theorycheck.refute.margins import margin_of
-from theorycheck.refute.plans import Plan, general_plans, probes
-from theorycheck.refute.points import point_text
+from theorycheck.refute.findings import Broken, Findings
+from theorycheck.refute.minimal import minimal, shrunk
+from theorycheck.refute.plans import Plan, branches, general_plans, probes
 from theorycheck.refute.problem import Problem
-from theorycheck.refute.screen import IDLE, Reading, Screen
-from theorycheck.refute.shrink import Shrinker, roundings
-from theorycheck.refute.sizes import candidate_sizes, schedule
-from theorycheck.refute.space import Exact, Sizes, Space, exact, moved
+from theorycheck.refute.prospector import SHORT, Prospector, Spent, Survey
+from theorycheck.refute.sampling import SIMPLE, Sampler
+from theorycheck.refute.shrink import roundings
+from theorycheck.refute.sightings import Sighting
+from theorycheck.refute.sizes import candidate_sizes, largest_sizes, schedule
+from theorycheck.refute.space import Sizes, Space, exact, moved
 
-_SHORT = 12  # steps of an iteration in an ordinary batch
-_TERMS_PER_STEP = 20
-_WIDEST_DESCENT = 200
+_TERMS_PER_STEP = 20  # a sum is evaluated in bulk, and so may be longer than an iteration
 _NEAR_TIE = 1e-7
-
-
-class Spent(Exception):
-    """The budget is used up."""
+_PLANNING = 300  # the work of a construction, for each hypothesis
 
 
 class Hunt:
-    """Searches one problem. `run` returns a simplified counterexample; the rest is in `findings`."""
+    """`run` returns a simplified counterexample. All else that it learns is in `findings`."""
 
     def __init__(
         self, problem: Problem, budget: Budget, rng: np.random.Generator, foreign: Foreign
     ) -> None:
         self.problem, self.budget, self.rng = problem, budget, rng
         self.findings = Findings(problem, budget, rng, foreign)
+        self.prospector = Prospector(self.findings)
         self.sizes = candidate_sizes(problem, rng)
-        self._limit = budget.work
-        self._assumed = (*problem.domain, *problem.hypotheses)
-        self._margins = {term: margin_of(term) for term in (*self._assumed, problem.conclusion)}
-        self._surveyed: list[tuple[Screen, Reading]] = []
+        self._polished: set[Sighting] = set()
 
     def run(self) -> Checked | None:
         try:
             with suppress(Spent):
                 for number in range(self.budget.rounds if self.sizes else 0):
                     self._round(number)
-            self._limit += self.budget.work / 4
+            self.prospector.limit = self.findings.meter.spent + self.budget.work / 4
             with suppress(Spent):
                 self._near_ties()
         except Broken as broken:
-            return self._minimal(broken.found)
+            return minimal(self.prospector, broken.found, self.sizes)
         if self.findings.undefined:
-            self.findings.undefined = self._shrunk(self.findings.undefined)
+            self.findings.undefined = shrunk(self.prospector, self.findings.undefined)
+        elif self.findings.example is None:
+            self._meet_hypotheses()
         return None
-
-    def screen(self, space: Space, goal: Term | None = None, steps: int = _SHORT) -> Screen:
-        goal = goal or self.problem.conclusion
-        return Screen(
-            space,
-            self._margins.get(goal) or margin_of(goal),
-            {hypothesis: self._margins[hypothesis] for hypothesis in self._assumed},
-            goal is self.problem.conclusion,
-            self.findings.meter,
-            max(self.budget.work / 2, 2e5),
-            steps + self._least_steps,
-        )
-
-    @cached_property
-    def _least_steps(self) -> int:
-        """What the statement's own numbers ask for, as in x[500] or t >= 100."""
-        about = [h for h in self.problem.hypotheses if h.free and h.free <= self.problem.counters]
-        numbers = map(evident.literal, walk(*self.problem.counts, *about))
-        return int(max((abs(n) for n in numbers if n and abs(n) <= MAX_STEPS), default=0))
-
-    def steps_at(self, found: Checked) -> int:
-        """A cap on iterations and sums that lets float64 reach this point."""
-        assert found.evaluator is not None
-        ends = [end for end in self.problem.counts if end.free <= set(self.problem.variables)]
-        reached = [0.0]
-        for end in ends:
-            with suppress(Undecided, Undefined):
-                reached.append(abs(float(ball(found.evaluator.value(end)))))
-        return _SHORT + int(min(max(reached), MAX_STEPS))
-
-    def _pay(self) -> None:
-        if self.findings.meter.spent > self._limit:
-            raise Spent
 
     def _round(self, number: int) -> None:
         budget = self.budget
-        plans = general_plans(self.problem, self.rng, 4 if budget.steps else 2)
-        self.findings.meter.spent += 300 * len(self.problem.hypotheses) * len(plans)
-        self._surveyed = []
         chosen = schedule(self.sizes, budget.spaces, number, self.rng)
-        for position, sizes in enumerate(chosen):
-            # Small spaces get every plan; the others take turns.
-            for plan in plans if position < 2 and budget.steps else [plans[position % len(plans)]]:
-                if self._survey(plan, sizes) is None and plan is not plans[0]:
-                    self._survey(plans[0], sizes)
-        if not self._surveyed or (self.problem.hypotheses and len(chosen) == 1):
-            plain = Plan(direct(self.problem, self.rng), self.problem.conclusion)
-            for sizes in chosen[:3]:
-                self._survey(plain, sizes)
-        general = self._surveyed[:]
-        if budget.steps and number < 2:
-            self._probe(chosen[: 3 if number == 0 else 6 : number + 1])
-            self._long_runs(general)
-        spread = sorted(general, key=lambda pair: pair[0].space.width)
-        if number or len(self.problem.dimensions) > 1 or not budget.steps:
-            spread = [spread[index] for index in self.rng.permutation(len(spread))]
-        distinct = {tuple(screen.space.sizes.values()): (screen, r) for screen, r in spread[::-1]}
-        queue = [pair for pair in spread if any(pair[0] is s for s, _ in distinct.values())]
-        for position, (screen, reading) in enumerate(
-            islice(cycle(queue if len(queue) > 1 else spread), budget.descents)
-        ):
-            self._descend(screen, reading)
-            if number == 0 and position == min(2, budget.descents - 1) and budget.solver:
+        surveys = self._sample(chosen, number)
+        if budget.deep and number < 2:
+            self._probe(chosen[: 3 * (number + 1) : number + 1])
+            self._scan(surveys)
+            self._long_runs(surveys)
+        goals = branches(self.problem.conclusion) if budget.deep else []
+        for position, survey in enumerate(self._in_turn(surveys, number)):
+            if goals and (number or position > 1) and self.rng.random() < 0.5:
+                space, goal = survey.screen.space, goals[self.rng.integers(len(goals))]
+                survey = (
+                    self.prospector.survey(Plan(space.construction, goal), space.sizes) or survey
+                )
+            self.prospector.descend_from(survey, budget.starts, budget.iterations)
+            if budget.deep and number == 0 and position == 1:
                 self._near_ties()
                 self._solve(chosen[:3])
+                self._lengthen()
         self._near_ties()
 
-    def _survey(self, plan: Plan, sizes: Sizes, steps: int = _SHORT) -> Reading | None:
-        """Sample one space. None if no point seemed to meet the hypotheses."""
-        if self.findings.example:
-            self._pay()
-        with suppress(OutOfReach, Undefined):
-            screen = self.screen(Space(self.problem, plan.construction, sizes), plan.goal, steps)
-            most = 96 if steps > _SHORT or (not self.budget.steps and sizes) else 256
-            count = min(most, 8 + 20_000 // screen.space.width) if screen.space.width else 1
-            sampler = sampling.Sampler(screen.space, self.rng, steps)
-            plain = self.findings.quantified
-            reading = screen.read(sampler.draw(count, sampling.SIMPLE if plain else None))
-            self.findings.meter.spent += 300 * len(screen.space.blocks)
-            self.findings.examine(screen, reading)
-            if reading.feasible.any() or len(screen.space.construction.definitions) == 0:
-                self._surveyed.append((screen, reading))
-                self._note_typical(screen, reading)
-            return reading if reading.feasible.any() else None
-        return None
+    def _sample(self, chosen: list[Sizes], number: int) -> list[Survey]:
+        problem, deep, survey = self.problem, self.budget.deep, self.prospector.survey
+        plans = general_plans(problem, self.rng, 4 if deep else 2)
+        self.findings.meter.spent += _PLANNING * len(problem.hypotheses) * len(plans)
+        count = 256 if deep or not problem.dimensions else 96
+        surveys: list[Survey | None] = []
+        for position, sizes in enumerate(chosen):
+            # Small spaces get every plan; in the others the plans take turns.
+            for plan in plans if position < 2 and deep else [plans[position % len(plans)]]:
+                found = survey(plan, sizes, count=count)
+                if plan is not plans[0] and not (found and found.reading.feasible.any()):
+                    found = survey(plans[0], sizes, count=count)
+                surveys.append(found)
+        if problem.hypotheses and (len(chosen) == 1 or not self.findings.example):
+            plain = Plan(direct(problem, self.rng), problem.conclusion)
+            surveys += [survey(plain, sizes) for sizes in chosen[:3]]
+        for sizes in largest_sizes(self.sizes, problem) if deep and number == 0 else ():
+            if sizes not in chosen and self.findings.meter.spent < self.budget.work / 4:
+                survey(plans[0], sizes)
+        made = [each for each in surveys if each]
+        return [each for each in made if each.reading.feasible.any()] or made
 
-    def _note_typical(self, screen: Screen, reading: Reading) -> None:
-        """Keep an unremarkable point of middling size, about which the claim is plotted."""
-        usable = reading.feasible & np.isfinite(reading.conclusion.low)
-        if screen.aims_at_conclusion and usable.any():
-            oddity = np.abs(np.log10(np.abs(reading.rows).clip(1e-4))).max(axis=1, initial=0)
-            oddity += 3 * (np.abs(reading.rows).round() == reading.rows).all(axis=1)
-            oddity = np.where(usable, oddity + 10 * (reading.blur > 1e-6), np.inf)
-            size = sum(abs(size - 3.2) for size in screen.space.sizes.values())
-            sighting = Sighting((size + oddity.min() / 4,), screen, reading.rows[oddity.argmin()])
-            known = self.findings.typical
-            self.findings.typical = sighting if not known or sighting.rank < known.rank else known
+    def _in_turn(self, surveys: list[Survey], number: int) -> list[Survey]:
+        """Where to descend: small spaces first, and each set of dimensions before any repeats."""
+        surveys = [surveys[index] for index in self.rng.permutation(len(surveys))]
+        turns: Counter[tuple[int, ...]] = Counter()
+
+        def rank(survey: Survey) -> float:
+            sizes = tuple(survey.screen.space.sizes.values())
+            turns[sizes] += 1
+            chance = self.rng.exponential(6) if number else 0
+            return 3 * turns[sizes] + sum(max(n - 2, 1.5 * (2 - n)) for n in sizes) + chance
+
+        return list(islice(cycle(sorted(surveys, key=rank)), self.budget.descents))
 
     def _probe(self, chosen: list[Sizes]) -> None:
-        ceiling = self.findings.meter.spent + self.budget.work / 4
+        findings, budget = self.findings, self.budget
+        ceiling = findings.meter.spent + budget.work / 4
         for plan in probes(self.problem, self.rng):
-            if self.findings.meter.spent > ceiling:
-                return
-            self.findings.meter.spent += 300 * (1 + len(self.problem.hypotheses))
+            findings.meter.spent += _PLANNING * (1 + len(self.problem.hypotheses))
             is_condition = plan.goal is not self.problem.conclusion
-            if is_condition and self.findings.undefined:
+            if findings.meter.spent > ceiling:
+                return
+            if is_condition and findings.undefined:
                 continue
-            readings = [self._survey(plan, sizes) for sizes in chosen]
-            self.findings.coverage.counts["probe"] += any(readings)
-            if is_condition and readings[-1] and not self.findings.undefined:
-                self._descend(*self._surveyed[-1], share=3)
+            surveys = [found for sizes in chosen if (found := self.prospector.survey(plan, sizes))]
+            findings.coverage.counts["probe"] += any(s.reading.feasible.any() for s in surveys)
+            if is_condition and surveys and not findings.undefined:
+                self.prospector.descend_from(
+                    surveys[-1], budget.starts // 3, budget.iterations // 3
+                )
 
-    def _long_runs(self, surveyed: list[tuple[Screen, Reading]]) -> None:
+    def _scan(self, surveys: list[Survey]) -> None:
+        """With few numbers to choose, many more points are cheap, and all small integers."""
+        for survey in surveys[:1]:
+            space = survey.screen.space
+            if 0 < space.width <= 4 and not (self.problem.counters or self.findings.quantified):
+                each = space.width + len(self.problem.subterms) / 10
+                count = int(min(self.budget.work / 10, 4e5) / each)
+                self.findings.meter.spent += count * each
+                with suppress(OutOfReach):
+                    reading = survey.screen.read(Sampler(space, self.rng, SHORT).scan(count))
+                    self.findings.examine(survey.screen, reading)
+
+    def _long_runs(self, surveys: list[Survey]) -> None:
         """Longer and longer iterations and sums, while they stay affordable."""
-        if not (self.problem.counters and surveyed):
-            return
-        meter, steps = self.findings.meter, _SHORT
+        meter, steps = self.findings.meter, SHORT
         most = self.budget.steps * (1 if self.problem.iterates else _TERMS_PER_STEP)
-        while steps < most:
+        while self.problem.counters and surveys and steps < most:
             steps, before = min(most, 10 * steps), meter.spent
-            space = surveyed[self.rng.integers(min(len(surveyed), 12))][0].space
-            self._survey(Plan(space.construction, self.problem.conclusion), space.sizes, steps)
+            space = surveys[self.rng.integers(min(len(surveys), 12))].screen.space
+            plan = Plan(space.construction, self.problem.conclusion)
+            self.prospector.survey(plan, space.sizes, count=96, steps=steps)
             if meter.spent - before > self.budget.work / 10:
                 return
 
-    def _descend(self, screen: Screen, reading: Reading, share: int = 1) -> None:
-        space, count = screen.space, self.budget.starts // share
-        guides = reading.conclusion.guide[reading.feasible]
-        is_level = len(guides) and not (guides < IDLE).any()
-        if is_level or not 0 < space.width <= _WIDEST_DESCENT or self.findings.quantified:
-            return
-        self._pay()
-        count = max(4, min(count, 1200 // space.width))
-        best = np.argsort(reading.objective + reading.blur.clip(max=9), kind="stable")
-        sampler = sampling.Sampler(space, self.rng, _SHORT)
-        starts = np.vstack([reading.rows[best[: count // 3]], sampler.starts(count - count // 3)])
-        self.findings.coverage.counts["descent"] += len(starts)
-        iterations = self.budget.iterations // share
-        with suppress(OutOfReach):
-            for trial in descend(
-                screen, self.rng.permutation(starts), self.rng, iterations, _SHORT
-            ):
-                self.findings.glance(screen, trial)
-                self._pay()
+    def _lengthen(self) -> None:
+        """Follow the closest point to more steps, for as long as that brings it closer."""
+        sightings, steps = self.findings.sightings, SHORT
+        while self.problem.counters and sightings.closest and 3 * steps <= self.budget.steps / 4:
+            best, steps = sightings.as_close()[0], 3 * steps
+            space = best.screen.space
+            if best.margin < _NEAR_TIE or not (space.counters.any() and space.width > 1):
+                return
+            starts = np.tile(best.row, (2, 1))
+            starts[:, space.counters & (space.kinds == "natural")] = steps
+            screen = self.prospector.screen(space, steps=steps)
+            self.prospector.descend(screen, starts, self.budget.iterations // 2, steps, fine=True)
+            if sightings.closest[0].margin > best.margin - _NEAR_TIE:
+                return
 
     def _near_ties(self) -> None:
         """Round the closest points, since a strict claim may fail there by equality, and polish."""
-        findings = self.findings
-        near = [each for each in findings.closest if each.rank[0] < _NEAR_TIE]
-        for sighting in near[:: max(1, len(near) // 3)] if self.budget.solver else ():
-            if sighting.rank not in findings.polished:
-                self._pay()
-                findings.polished.add(sighting.rank)
+        near = [each for each in self.findings.sightings.closest if each.margin < _NEAR_TIE]
+        for sighting in (*near[:2], *near[-1:]) if self.budget.deep else ():
+            if sighting not in self._polished:
+                self.prospector.pay()
+                self._polished.add(sighting)
                 space, point = sighting.screen.space, exact(sighting.row)
                 for move in islice(roundings(space, point), 12 * sighting.screen.goal.is_strict):
-                    findings.settle(space, moved(point, move))
-                findings.polish(sighting)
+                    self.findings.settle(space, moved(point, move))
+                self.findings.polish(sighting)
 
     def _solve(self, chosen: list[Sizes]) -> None:
         from theorycheck.refute.solver import models
@@ -232,48 +190,16 @@ class Hunt:
                 self.findings.coverage.counts["solver"] += 1
                 self.findings.meter.spent += work
                 if construction is not None:
-                    self.findings.settle(
-                        Space(self.problem, construction, sizes), (), suspected=True
-                    )
-                self._pay()
+                    space = Space(self.problem, construction, sizes)
+                    self.findings.settle(space, (), suspected=True)
+                self.prospector.pay()
 
-    def _minimal(self, found: Checked) -> Checked:
-        """Simplify, and look once more in the dimensions just below."""
-        self._limit = self.findings.meter.spent + SHRINKING
-        found = self._shrunk(found)
-        sizes = found.space.sizes
-        below = [s for s in self.sizes[:200] if s != sizes and all(s[d] <= sizes[d] for d in s)]
-        self.budget = replace(self.budget, starts=8, iterations=12, steps=1)
-        self._limit = self.findings.meter.spent + SHRINKING / 10
-        try:
-            with suppress(Spent):
-                for smaller in below[::-1][: len(sizes)]:
-                    self.findings.example = self.findings.example or found
-                    if self._survey(general_plans(self.problem, self.rng, 1)[0], smaller):
-                        self._descend(*self._surveyed[-1])
-        except Broken as broken:
-            return self._minimal(broken.found)
-        return found
-
-    def _shrunk(self, found: Checked) -> Checked:
-        limit, status = self.findings.meter.spent + SHRINKING, found.status
-
-        def promising(reading: Reading) -> tuple[np.ndarray, np.ndarray]:
-            if status is Status.FAILS:
-                return reading.failing, reading.unsure
-            return reading.feasible & np.isnan(reading.conclusion.guide), reading.unsure
-
-        def confirm(space: Space, point: Exact) -> Checked | None:
-            checked = self.findings.rigorous(space, point, suspected=True)
-            return checked if checked.status is status and point_text(checked) else None
-
-        steps = self.steps_at(found)
-        shrinker = Shrinker(
-            lambda space: self.screen(space, steps=steps),
-            promising,
-            confirm,
-            lambda: self.findings.meter.spent > limit,
-        )
-        return shrinker.shrink(
-            found, (direct(self.problem, self.rng, each) for each in (True, False))
-        )
+    def _meet_hypotheses(self) -> None:
+        """A last try that leaves the conclusion aside, in case it was too costly to evaluate."""
+        for sizes in self.sizes[:2]:
+            space = Space(
+                self.problem, general_plans(self.problem, self.rng, 1)[0].construction, sizes
+            )
+            rows = Sampler(space, self.rng, SHORT).draw(8 + 2000 // (1 + space.width), SIMPLE)
+            with suppress(OutOfReach, Undefined):
+                self.findings.find_example(space, self.prospector.screen(space, TRUE).read(rows))

@@ -5,10 +5,13 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
+
+from theorycheck.evaluate import Floats
 from theorycheck.language import build
 from theorycheck.language.build import add, apply, mul, neg, norm, sub, transpose
 from theorycheck.language.terms import ONE, ZERO, Op, Term
-from theorycheck.refute.problem import has_quantifier
+from theorycheck.refute.problem import CONNECTIVES, atoms, has_quantifier
 
 
 @dataclass(frozen=True)
@@ -59,6 +62,18 @@ def margin_of(statement: Term, holds: bool = True) -> Junction:
     if not holds:
         found = [Comparison(statement, neg(c.gap), c.scale, not c.strict) for c in found]
     return Junction(holds, tuple(found))
+
+
+def tightest_atom(conclusion: Term, floats: Floats) -> Term:
+    """The relation, premises aside, that has least room at the one point of `floats`."""
+    while conclusion.op is Op.IMPLIES:
+        conclusion = conclusion.args[1]
+    rooms: dict[Term, float] = {}
+    for each in margin_of(conclusion).comparisons if conclusion.op in CONNECTIVES else ():
+        with floats.context():
+            room = np.abs(floats.at(each.gap) / floats.at(each.scale)).item()
+        rooms.setdefault(each.atom, 3 if np.isnan(room) else 2 if each.flat else room)
+    return min(rooms, key=rooms.__getitem__, default=atoms(conclusion)[0])
 
 
 def _comparisons(atom: Term) -> list[Comparison]:

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from theorycheck.language import build
-from theorycheck.language.terms import Op, Term, walk
+from theorycheck.language.terms import Op, Term, substitute, walk
 from theorycheck.refute.construction import Construction, construct
+from theorycheck.refute.margins import least_eigenvalue
 from theorycheck.refute.problem import Problem, atoms, negated, plain_conditions
 from theorycheck.refute.recipe import Workshop
 
@@ -57,6 +58,36 @@ def probes(problem: Problem, rng: np.random.Generator) -> Iterator[Plan]:
         aims.append((build.all_of(*(build.eq(*edge.args) for edge in edges)), conclusion))
     for hint, goal in aims:
         yield Plan(construct(problem, Workshop(rng), [hint, *premises]), goal)
+
+
+def branches(conclusion: Term) -> list[Term]:
+    """The conclusion with one of several competing parts singled out.
+
+    A maximum hides the slope of all but its largest part, and a counterexample may lie along
+    another: the negative end of a spectrum, say, or the second half of a conjunction.
+    """
+    if conclusion.op is Op.IMPLIES:
+        return [build.implies(conclusion.args[0], each) for each in branches(conclusion.args[1])]
+    if conclusion.op is Op.AND:
+        return list(conclusion.args)
+    if conclusion.op not in (Op.LE, Op.LT):
+        return []
+    small, large = conclusion.args
+    found = [conclusion.with_args(side, large) for side in _with_one_part(small, Op.MAX)]
+    return found + [conclusion.with_args(small, side) for side in _with_one_part(large, Op.MIN)]
+
+
+def _with_one_part(side: Term, extreme: Op) -> Iterator[Term]:
+    for term in reversed(list(walk(side))):
+        parts: Sequence[Term] = term.args if term.op is extreme else ()
+        if extreme is Op.MAX and term.op is Op.APPLY and term.data == "abs":
+            parts = term.args[0], build.neg(term.args[0])
+        elif extreme is Op.MAX and term.op is Op.NORM and term.data == "spectral":
+            (matrix,) = term.args
+            signed = (matrix, build.neg(matrix)) if matrix.rows is matrix.columns else ()
+            parts = [build.neg(least_eigenvalue(each)) for each in signed]
+        if term.free <= side.free:
+            yield from (substitute(side, {term: part}) for part in parts)
 
 
 def _premises(conclusion: Term) -> list[Term]:

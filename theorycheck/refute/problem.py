@@ -8,9 +8,9 @@ from functools import cached_property
 
 from theorycheck.evaluate.structure import symmetric_if
 from theorycheck.language import build, evident
-from theorycheck.language.definedness import conditions
+from theorycheck.language.definedness import conditions, within
 from theorycheck.language.statement import Statement
-from theorycheck.language.terms import ONE, ZERO, Op, Term, substitute, unnamed, walk
+from theorycheck.language.terms import ONE, ZERO, Op, Term, fresh, substitute, unnamed, walk
 
 QUANTIFIERS = (Op.EXISTS, Op.FOR_ALL)
 CONNECTIVES = (Op.AND, Op.OR, Op.NOT, Op.IMPLIES)
@@ -123,6 +123,20 @@ def negated(statement: Term) -> Term:
     return build.negation(statement)
 
 
+def without_extreme(statement: Statement) -> Statement | None:
+    """A bound on a maximum or a minimum, as the same bound on each of the values."""
+    conclusion = statement.conclusion
+    if conclusion.op not in (Op.LE, Op.LT):
+        return None
+    for position, kind in enumerate((Op.MAX_OVER, Op.MIN_OVER)):
+        if (extreme := unnamed(conclusion.args[position])).op is kind:
+            variable, sides = fresh(extreme.bound[0], conclusion), list(conclusion.args)
+            sides[position] = substitute(extreme.args[0], {extreme.bound[0]: variable})
+            body = build.implies(within(variable, *extreme.args[1:]), conclusion.with_args(*sides))
+            return Statement(statement.hypotheses, build.quantified(Op.FOR_ALL, [variable], body))
+    return None
+
+
 def plain_conditions(*terms: Term) -> tuple[Term, ...]:
     """Conditions for the terms to be defined, without quantifiers, and symmetry of symbols only."""
     found: list[Term] = []
@@ -136,10 +150,11 @@ def plain_conditions(*terms: Term) -> tuple[Term, ...]:
 
 def symmetry_of(matrix: Term) -> list[Term]:
     """That the symbols are symmetric on which the matrix's symmetry rests."""
+    if matrix.rows is not matrix.columns:
+        return []
     if matrix.op is Op.SYMBOL:
         return [build.has_property(matrix, "symmetric")]
-    parts = [part for part in symmetric_if(matrix) or () if part.rows is part.columns]
-    return [fact for part in parts for fact in symmetry_of(part)]
+    return [fact for part in symmetric_if(matrix) or () for fact in symmetry_of(part)]
 
 
 def _opened(statement: Term, opens: Op, names: set[str]) -> Term:

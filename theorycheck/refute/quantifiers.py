@@ -5,15 +5,17 @@ from __future__ import annotations
 import numpy as np
 
 from theorycheck.evaluate import OutOfReach, Rigorous, as_fraction
-from theorycheck.evidence import Point, Proof, Step
+from theorycheck.evidence import Plot, Point, Proof, Step
 from theorycheck.language import build
 from theorycheck.language.latex import latex
 from theorycheck.language.statement import Statement
 from theorycheck.language.terms import Op, Term, free_symbols, substitute
 from theorycheck.refute.budget import INNER, Budget
+from theorycheck.refute.confirm import Checked
 from theorycheck.refute.hunt import Hunt
+from theorycheck.refute.plots import plots_at
 from theorycheck.refute.points import point_text
-from theorycheck.refute.problem import QUANTIFIERS, Problem
+from theorycheck.refute.problem import QUANTIFIERS, Problem, atoms
 
 
 class Quantifiers:
@@ -22,7 +24,7 @@ class Quantifiers:
     def __init__(self, rng: np.random.Generator, budget: Budget = INNER) -> None:
         self.rng, self.budget = rng, budget
         self.truths: dict[Term, bool | None] = {}
-        self.witnesses: dict[Term, Point] = {}
+        self.witnesses: list[tuple[Hunt, Checked]] = []
 
     def __call__(self, term: Term, evaluator: Rigorous) -> bool:
         if term.op not in QUANTIFIERS:
@@ -50,14 +52,21 @@ class Quantifiers:
         hunt = Hunt(problem, self.budget, self.rng, Quantifiers(self.rng))
         found = hunt.run()
         if found is not None and exists:
-            self.witnesses[closed] = point_text(found) or {}
+            self.witnesses.append((hunt, found))
         return None if found is None else exists, hunt.findings.meter.spent + 1e4
+
+    def plots(self) -> list[Plot]:
+        """The last condition of the first thing that was found to exist."""
+        for hunt, found in self.witnesses[:1]:
+            return plots_at(
+                hunt.prospector, found, atoms(hunt.problem.shown.hypotheses[-1])[0], "witness"
+            )
+        return []
 
     def proof(self, conclusion: Term) -> Proof:
         """For a statement without free symbols that was found to hold."""
-        steps = [
-            Step("Take these values.", _assignments(point)) for point in self.witnesses.values()
-        ]
+        points = [point_text(found) or {} for _, found in self.witnesses]
+        steps = [Step("Take these values.", _assignments(point)) for point in points]
         reason = "At these values the conditions hold, in exact or ball arithmetic."
         if not steps:
             reason = "z3 decides the quantifiers, whose bodies are polynomial."

@@ -35,13 +35,38 @@ class Sampler:
             else:
                 values = self._numbers(block, np.repeat(styles, block.span.stop - block.start))
             rows[:, block.span] = values.reshape(count, -1)
+            if style in (None, SIMPLE) and count > 2:
+                # Where there is room for only a few points, these two must be among them.
+                is_square = block.shape and min(block.shape) > 1
+                rows[:2, block.span] = 1
+                rows[0, block.span] = np.eye(*block.shape).ravel() if is_square else 1
         if style is None:
             self._tie(rows)
         return rows
 
     def starts(self, count: int) -> Rows:
-        """Generic points of moderate size, from which to minimise."""
-        return self.draw(count, MODERATE)
+        """Points of moderate size from which to minimise. In a third, the matrices are diagonal."""
+        rows = self.draw(count, MODERATE)
+        sparse = rows[::3]
+        for block in self.space.blocks:
+            if block.shape and block.parameter.kind == "real":
+                is_vector = min(block.shape) == 1
+                values = self.rng.standard_normal(sparse[:, block.span].shape)
+                kept = self.rng.random((len(sparse), 1)) < 0.7
+                sparse[:, block.span] = values * (
+                    kept if is_vector else np.eye(*block.shape).ravel()
+                )
+        return rows
+
+    def scan(self, count: int) -> Rows:
+        """Many points, whose integers run through all the small combinations."""
+        rows = self.draw(count)
+        whole = np.flatnonzero(np.isin(self.space.kinds, ("integer", "natural")))
+        side = int(count ** (1 / self.space.width))
+        for position, column in enumerate(whole):
+            centre = side // 2 * (self.space.kinds[column] == "integer")
+            rows[:, column] = np.arange(count) // side**position % side - centre
+        return rows
 
     def _styles(self, count: int) -> np.ndarray:
         return np.searchsorted(np.cumsum(_STYLE_WEIGHTS), self.rng.random(count)).clip(
@@ -131,7 +156,7 @@ class Sampler:
     def _tie(self, rows: Rows) -> None:
         """In some rows, make like parameters equal or nearly so: equality cases lie there."""
         rng, count = self.rng, len(rows)
-        tied = rng.random(count) < 0.25
+        tied = (rng.random(count) < 0.25) & (np.arange(count) > 1)
         share = self._pick(np.array([0.5, 1]), count)
         blur = self._pick(np.array([0, 0, 1]), count) * 10 ** rng.uniform(-9, -1, count)
         latest: dict[object, Block] = {}

@@ -84,12 +84,25 @@ class Reading:
         return np.asarray(self.feasible & (self.conclusion.high < 0))
 
     @property
+    def valued(self) -> np.ndarray:
+        return np.asarray(self.feasible & np.isfinite(self.conclusion.low))
+
+    @property
+    def lost(self) -> np.ndarray:
+        """Where the conclusion is undefined, or overflows."""
+        return np.asarray(self.feasible & np.isnan(self.conclusion.guide))
+
+    def clear(self, blur: float) -> np.ndarray:
+        """Where the conclusion may hold, with a margin that is known to within `blur`."""
+        return np.asarray(self.feasible & (self.blur < blur) & (self.conclusion.high >= 0))
+
+    @property
     def unsure(self) -> np.ndarray:
         return np.asarray(self.feasible & (self.conclusion.low <= 0) & (self.conclusion.high >= 0))
 
-    @property
+    @cached_property
     def blur(self) -> Rows:
-        with np.errstate(invalid="ignore"):
+        with np.errstate(all="ignore"):
             return np.nan_to_num(self.conclusion.high - self.conclusion.low, nan=np.inf)
 
     @property
@@ -114,6 +127,7 @@ class Screen:
     def read(self, rows: Rows, *, rough: bool = False, absolute: Any = False) -> Reading:
         """A `rough` reading takes rounding error for 0. Where `absolute`, guides are not scaled."""
         meter = Meter(self.limit)
+        meter.charge(rows.size / 100)
         options: dict[str, Any] = {"meter": meter, "max_steps": self.max_steps, "foreign": _unknown}
         try:
             clean = Floats(self.space.values(rows), **options)

@@ -14,7 +14,7 @@ from theorycheck.language.terms import Term
 from theorycheck.refute.confirm import Checked
 from theorycheck.refute.construction import Construction
 from theorycheck.refute.screen import Reading, Screen
-from theorycheck.refute.simplicity import IRRATIONAL_COST, cost, simpler, to_digits, total_cost
+from theorycheck.refute.simplicity import IRRATIONAL_COST, cost, simpler, to_digits
 from theorycheck.refute.space import WHOLE_KINDS, Exact, Move, Space, moved
 
 _TOPS = (1, 2, 3, 4, 5, 6, 8, 10, 15, 20, 30, 50, 100, 300, 1000, 10**4, 10**6)
@@ -48,12 +48,27 @@ class Shrinker:
     def cropped(self, found: Checked) -> Checked:
         """Without as many rows and columns as can go."""
         for dimension in found.space.sizes:
-            while found.space.sizes[dimension] > 1 and not self.spent():
-                space, points = _without_one(found, dimension)
-                if space is None or (smaller := self.first(space, points)) is None:
-                    break
-                found = smaller
+            count = found.space.sizes[dimension] // 2
+            while count and not self.spent():
+                smaller = self._without(found, dimension, count)
+                found = smaller or found
+                count = min(count, found.space.sizes[dimension] // 2) if smaller else count // 2
         return found
+
+    def _without(self, found: Checked, dimension: Term, count: int) -> Checked | None:
+        """The point with some `count` adjacent indices of one dimension left out."""
+        space, size = found.space, found.space.sizes[dimension]
+        sides = {side for block in space.blocks for side in block.parameter.term.shape or ()}
+        if any(dimension in side.free and side is not dimension for side in sides):
+            return None
+        firsts = dict.fromkeys(
+            [size - count, *range(0, size - count, count)[: 7 if size < 10 else 1]]
+        )
+        moves = [_kept(found, dimension, slice(first, first + count)) for first in firsts]
+        smaller = Space(space.problem, space.construction, space.sizes | {dimension: size - count})
+        blank = (Fraction(0),) * smaller.width
+        sure, unsure = self._sorted(smaller, blank, moves)
+        return self._first(smaller, blank, [*sure[:3], *unsure[:4]])
 
     def simplified(self, found: Checked) -> Checked:
         for _ in range(_ROUNDS):
@@ -77,12 +92,12 @@ class Shrinker:
             if not together or together[-1].keys().isdisjoint(move):
                 together.append(move | (together[-1] if together else {}))
         joint = self._sorted(space, point, together[:0:-1])
-        tries = [*joint[0][:1], *joint[1][:1], *sure[:3], *unsure]
-        for move in tries[:_CHECKS_PER_ROUND]:
-            if (found := self.confirm(space, moved(point, move))) is not None:
+        return self._first(space, point, [*joint[0][:1], *joint[1][:1], *sure[:3], *unsure])
+
+    def _first(self, space: Space, point: Exact, moves: list[Move]) -> Checked | None:
+        for move in moves[:_CHECKS_PER_ROUND]:
+            if (found := self.confirm(space, moved(point, move))) is not None or self.spent():
                 return found
-            if self.spent():
-                break
         return None
 
     def _sorted(self, space: Space, point: Exact, moves: list[Move]) -> tuple[list[Move], ...]:
@@ -91,18 +106,13 @@ class Shrinker:
         rows = np.tile(np.array(point, dtype=float), (len(moves), 1))
         for row, move in zip(rows, moves, strict=True):
             row[list(move)] = [value.numerator / value.denominator for value in move.values()]
+        screen = self.screen_for(space)
+        screen.meter.spent += 12 * sum(map(len, moves)) + 300
         try:
-            masks = self.promising(self.screen_for(space).read(rows))
+            masks = self.promising(screen.read(rows))
         except OutOfReach:
             return [], []
         return tuple([moves[index] for index in np.flatnonzero(mask)] for mask in masks)
-
-    def first(self, space: Space, points: list[Exact]) -> Checked | None:
-        """The simplest of these points that is confirmed."""
-        points = sorted(points, key=total_cost)
-        sure, unsure = self._sorted(space, points[0], [dict(enumerate(point)) for point in points])
-        checks = (self.confirm(space, moved(points[0], move)) for move in [*sure[:3], *unsure[:4]])
-        return next((found for found in checks if found is not None), None)
 
 
 def point_cost(found: Checked) -> tuple[int, float]:
@@ -140,7 +150,9 @@ def roundings(space: Space, point: Exact) -> Iterator[Move]:
 
 
 def _single_moves(space: Space, point: Exact) -> Iterator[Move]:
-    each = max(3, _SINGLE_MOVES // max(1, space.width))
+    each = _SINGLE_MOVES // max(1, space.width)
+    if not each:
+        return
     for block in space.blocks:
         indices = np.arange(space.width)[block.span].reshape(block.shape)
         is_square = len(set(block.shape)) == 1
@@ -152,22 +164,14 @@ def _single_moves(space: Space, point: Exact) -> Iterator[Move]:
                     yield {index: value, mirror: value}
 
 
-def _without_one(found: Checked, dimension: Term) -> tuple[Space | None, list[Exact]]:
-    """The space with this dimension one less, and the point with each index in turn left out."""
-    space, size = found.space, found.space.sizes[dimension]
-    sides = {side for block in space.blocks for side in block.parameter.term.shape or ()}
-    if any(dimension in side.free and side is not dimension for side in sides):
-        return None, []
-    points = []
-    for position in range(size):
-        entries: list[Fraction] = []
-        for block in space.blocks:
-            values = np.array(found.point[block.span], dtype=object).reshape(block.shape)
-            for axis, side in enumerate(block.parameter.term.shape or ()):
-                values = np.delete(values, position, axis) if side is dimension else values
-            entries += values.ravel().tolist()
-        points.append(tuple(entries))
-    return Space(space.problem, space.construction, space.sizes | {dimension: size - 1}), points
+def _kept(found: Checked, dimension: Term, dropped: slice) -> Move:
+    entries: list[Fraction] = []
+    for block in found.space.blocks:
+        values = np.array(found.point[block.span], dtype=object).reshape(block.shape)
+        for axis, side in enumerate(block.parameter.term.shape or ()):
+            values = np.delete(values, dropped, axis) if side is dimension else values
+        entries += values.ravel().tolist()
+    return dict(enumerate(entries))
 
 
 def _own_values(found: Checked, space: Space) -> Exact | None:

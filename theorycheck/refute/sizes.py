@@ -10,7 +10,8 @@ from theorycheck.refute.problem import Problem, has_quantifier
 from theorycheck.refute.space import Sizes
 
 _SMALL = range(9)
-_LARGER = (10, 12, 16, 24, 32)
+_LARGER = (10, 12, 16, 24, 32, 48, 64)
+_ROUTINE = 16  # the largest dimension of an ordinary round
 _FEW = 4
 _GRID = 20_000
 # A statement's own constant is tried as a dimension up to this size, or beyond if nothing else is.
@@ -37,6 +38,7 @@ def schedule(
     candidates: list[Sizes], count: int, number: int, rng: np.random.Generator
 ) -> list[Sizes]:
     """The dimensions for round `number`: all the smallest at first, then more of the larger."""
+    candidates = [s for s in candidates if max(s.values(), default=0) <= _ROUTINE] or candidates[:2]
     if len(candidates) <= count:
         return candidates
     if count <= _FEW and len(candidates[0]) > 1:
@@ -49,6 +51,16 @@ def schedule(
     odds = 1 / (np.arange(len(candidates) - first) + 8.0) ** 1.5
     others = first + rng.choice(len(odds), count - first, replace=False, p=odds / odds.sum())
     return candidates[:first] + [candidates[index] for index in sorted(others)]
+
+
+def largest_sizes(candidates: list[Sizes], problem: Problem) -> list[Sizes]:
+    """For bounds that ignore the dimension: just past the statement's constants, and far out."""
+    tops = sorted(
+        {*_LARGER[2::2], *(int(c) + 1 for c in problem.constants if 7 < c < _LARGEST_GUESS)}
+    )
+    by_top = [[sizes for sizes in candidates if top in sizes.values()] for top in tops]
+    even = [min(group, key=lambda sizes: np.ptp(list(sizes.values()))) for group in by_top if group]
+    return [*even, *(group[0] for group in by_top[-1:] if len(group) > 1)]
 
 
 def _grid(values: list[int], count: int, rng: np.random.Generator) -> np.ndarray:

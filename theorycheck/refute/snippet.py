@@ -178,6 +178,10 @@ class _Writer:
                 return {"pi": "sp.pi", "e": "sp.E", "oo": "sp.oo"}[data]
             case Op.DATA:
                 return f"sp.Matrix({data.array.astype(str).tolist()}).applyfunc(sp.Rational)"
+            case Op.APPLY if data in ("gamma", "factorial") and not self.exact:
+                return f"sp.gamma(large({self.code(term.args[0])}{' + 1' * (data == 'factorial')}))"
+            case Op.BINOMIAL if not self.exact:
+                return f"sp.binomial({', '.join(f'large({self.code(arg)})' for arg in term.args)})"
             case Op.APPLY:
                 return f"sp.{FUNCTIONS[data].sympy_name}({self.code(term.args[0])})"
             case Op.NORM:

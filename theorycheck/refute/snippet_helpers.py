@@ -67,6 +67,9 @@ def power(base, exponent):
     small = abs(exponent) < 1000 or base in (-1, 0, 1)
     return (sp.S(base) if small else sp.N(base, 3 * DIGITS)) ** exponent
 
+def large(value):
+    return value if abs(value) < 1000 else sp.N(value, 3 * DIGITS)
+
 def integers(low, high):
     return sp.Range(sp.ceiling(low), sp.floor(high) + 1)
 

@@ -3,35 +3,31 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from itertools import islice
 from math import log10
 
 import numpy as np
 from flint import arb
 
-from theorycheck.evaluate import Meter, OutOfReach, Rigorous, Undecided, Undefined
+from theorycheck.evaluate import Floats, Meter, Rigorous, Undecided, Undefined
 from theorycheck.evaluate.algebraic import ball
 from theorycheck.evidence import Approach, Witness
 from theorycheck.language.latex import latex
 from theorycheck.language.terms import Op, Term, unnamed
 from theorycheck.refute.confirm import Checked, Status
-from theorycheck.refute.findings import Findings, Sighting
-from theorycheck.refute.margins import margin_of
+from theorycheck.refute.margins import margin_of, tightest_atom
 from theorycheck.refute.points import entries, is_rational, point_text, side_texts
-from theorycheck.refute.problem import CONNECTIVES, atoms, has_quantifier, typed_sides
-from theorycheck.refute.shrink import roundings
-from theorycheck.refute.simplicity import total_cost
+from theorycheck.refute.problem import atoms, has_quantifier, typed_sides
 from theorycheck.refute.snippet import snippet
-from theorycheck.refute.space import Exact, exact, moved
 
 
-def failing_part(conclusion: Term, evaluator: Rigorous) -> Term:
+def failing_part(conclusion: Term, found: Checked) -> Term:
     """The smallest part of a false statement that is false on its own account."""
+    assert found.evaluator is not None
     if conclusion.op is Op.IMPLIES:
-        return failing_part(conclusion.args[1], evaluator)
+        return failing_part(conclusion.args[1], found)
     if conclusion.op is Op.AND:
-        false = next(part for part in conclusion.args if evaluator.value(unnamed(part)) is False)
-        return failing_part(false, evaluator)
+        parts = (part for part in conclusion.args if found.evaluator.value(unnamed(part)) is False)
+        return failing_part(next(parts), found)
     return conclusion
 
 
@@ -39,7 +35,7 @@ def witness_of(found: Checked) -> Witness:
     problem, evaluator, point = found.space.problem, found.evaluator, point_text(found)
     assert found.status is Status.FAILS and evaluator is not None and point is not None
     evaluator.meter = Meter()
-    part = failing_part(problem.shown.conclusion, evaluator)
+    part = failing_part(problem.shown.conclusion, found)
     atom = atoms(unnamed(part))[0]
 
     def has_value(term: Term) -> bool:
@@ -77,48 +73,18 @@ def _sides(atom: Term, evaluator: Rigorous) -> list[str]:
         return side_texts([evaluator.at(side) for side in typed_sides(atom)])
 
 
-def approach_of(findings: Findings) -> Approach | None:
-    """The closest point that float64 saw and whose hypotheses hold rigorously, rounded."""
-    for sighting in findings.closest[:4]:
-        for point in _rounded(sighting)[:3]:
-            checked = findings.rigorous(sighting.screen.space, point)
-            is_valid = checked.status in (Status.HOLDS, Status.TIED)
-            if is_valid and (text := point_text(checked)) is not None:
-                assert checked.evaluator is not None
-                checked.evaluator.meter = Meter()
-                with suppress(Undefined, Undecided):
-                    atom = tightest_atom(sighting)
-                    sides = _sides(atom, checked.evaluator)
-                    return Approach(text, sides, _ratio(atom, checked.evaluator))
+def approach_of(closest: Checked) -> Approach | None:
+    problem, evaluator, point = closest.space.problem, closest.evaluator, point_text(closest)
+    assert evaluator is not None and point is not None
+    evaluator.meter = Meter()
+    with suppress(Undefined, Undecided):
+        rough = {
+            v: np.vectorize(lambda e: float(ball(e)))(evaluator.value(v)) for v in problem.variables
+        }
+        atom = tightest_atom(problem.conclusion, Floats(rough))
+        sides = [] if has_quantifier(atom) else _sides(atom, evaluator)
+        return Approach(point, sides, _ratio(atom, evaluator))
     return None
-
-
-def _rounded(sighting: Sighting) -> list[Exact]:
-    """Short forms of the point that come as close as it does, simplest first."""
-    space, point = sighting.screen.space, exact(sighting.row)
-    points = [moved(point, move) for move in islice(roundings(space, point), 12)]
-    points = sorted(dict.fromkeys(points), key=total_cost)
-    with suppress(OutOfReach):
-        reading = sighting.screen.read(np.array(points, dtype=float).reshape(len(points), -1))
-        as_close = reading.feasible & (reading.conclusion.high <= sighting.rank[0] + 1e-7)
-        return [*(points[index] for index in np.flatnonzero(as_close)[:2]), point]
-    return [point]
-
-
-def tightest_atom(sighting: Sighting) -> Term:
-    """The relation of the conclusion, premises aside, with the least room at this point."""
-    conclusion = sighting.screen.space.problem.conclusion
-    while conclusion.op is Op.IMPLIES:
-        conclusion = conclusion.args[1]
-    if conclusion.op not in CONNECTIVES:
-        return conclusion
-    floats = sighting.screen.read(sighting.row[None], rough=True).floats
-    rooms = {}
-    for each in margin_of(conclusion).comparisons:
-        with floats.context():
-            room = np.ravel(np.abs(floats.at(each.gap) / floats.at(each.scale)))[0]
-        rooms[each.atom] = 2 if each.flat else np.nan_to_num(room, nan=3)
-    return min(rooms, key=rooms.__getitem__, default=atoms(conclusion)[0])
 
 
 def _ratio(atom: Term, evaluator: Rigorous) -> float | None:

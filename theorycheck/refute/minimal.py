@@ -1,0 +1,103 @@
+"""The simplest point that does what a found one does: fail, be undefined, or come as close."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import suppress
+
+import numpy as np
+
+from theorycheck.evaluate import Undecided, Undefined
+from theorycheck.evaluate.algebraic import ball
+from theorycheck.language.limits import MAX_STEPS
+from theorycheck.refute.budget import SHRINKING
+from theorycheck.refute.confirm import Checked, Status
+from theorycheck.refute.construction import direct
+from theorycheck.refute.findings import Broken
+from theorycheck.refute.plans import general_plans
+from theorycheck.refute.points import point_text
+from theorycheck.refute.prospector import SHORT, Prospector, Spent
+from theorycheck.refute.screen import Reading
+from theorycheck.refute.shrink import Shrinker
+from theorycheck.refute.sightings import SAME_MARGIN
+from theorycheck.refute.space import Exact, Sizes, Space, exact
+
+_STANDING = (Status.HOLDS, Status.TIED)
+
+
+def minimal(prospector: Prospector, found: Checked, candidates: list[Sizes]) -> Checked:
+    """Simplify a counterexample, and search once more in the dimensions just below it."""
+    found = prospector.findings.example = shrunk(prospector, found)
+    sizes = found.space.sizes
+    below = [s for s in candidates[:200] if s != sizes and all(s[d] <= sizes[d] for d in s)]
+    prospector.limit = prospector.meter.spent + SHRINKING / 10
+    try:
+        with suppress(Spent):
+            for smaller in below[::-1][: len(sizes)]:
+                (plan,) = general_plans(prospector.problem, prospector.rng, 1)
+                if survey := prospector.survey(plan, smaller, count=96):
+                    prospector.descend_from(survey, starts=8, iterations=10)
+    except Broken as broken:
+        return minimal(prospector, broken.found, candidates)
+    return found
+
+
+def shrunk(prospector: Prospector, found: Checked) -> Checked:
+    """For a point at which the statement fails, or is undefined."""
+
+    def promising(reading: Reading) -> tuple[np.ndarray, np.ndarray]:
+        return reading.failing if found.status is Status.FAILS else reading.lost, reading.unsure
+
+    return _shrink(prospector, found, promising, (found.status,), SHRINKING)
+
+
+def closest_point(prospector: Prospector, work: float) -> Checked | None:
+    """The closest point that rigorously meets the hypotheses, in as few digits as keep it close."""
+    sightings = prospector.findings.sightings
+    candidates = sightings.as_close()
+    for sighting in filter(None, (*candidates[:3], *candidates[3:][-2:], sightings.typical)):
+        found = prospector.findings.rigorous(sighting.screen.space, exact(sighting.row))
+        if found.status in _STANDING and point_text(found) is not None:
+            break
+    else:
+        return None
+
+    def promising(reading: Reading) -> tuple[np.ndarray, np.ndarray]:
+        close = reading.conclusion.high - reading.blur / 2 <= sighting.margin + SAME_MARGIN
+        return reading.clear(1e-7) & close, np.zeros_like(close)
+
+    return _shrink(prospector, found, promising, _STANDING, work)
+
+
+def steps_at(found: Checked) -> int:
+    """A cap on iterations and sums that lets float64 reach this point."""
+    assert found.evaluator is not None
+    problem, reached = found.space.problem, [0.0]
+    for end in problem.counts:
+        if end.free <= set(problem.variables):
+            with suppress(Undecided, Undefined):
+                reached.append(abs(float(ball(found.evaluator.value(end)))))
+    return SHORT + int(min(max(reached), MAX_STEPS))
+
+
+def _shrink(
+    prospector: Prospector,
+    found: Checked,
+    promising: Callable[[Reading], tuple[np.ndarray, np.ndarray]],
+    statuses: tuple[Status, ...],
+    work: float,
+) -> Checked:
+    limit, steps = prospector.meter.spent + work, steps_at(found)
+
+    def confirm(space: Space, point: Exact) -> Checked | None:
+        checked = prospector.findings.rigorous(space, point, suspected=statuses is not _STANDING)
+        return checked if checked.status in statuses and point_text(checked) is not None else None
+
+    shrinker = Shrinker(
+        lambda space: prospector.screen(space, steps=steps),
+        promising,
+        confirm,
+        lambda: prospector.meter.spent > limit,
+    )
+    plainer = (direct(prospector.problem, prospector.rng, solve) for solve in (True, False))
+    return shrinker.shrink(found, plainer)
