@@ -67,6 +67,11 @@ class Failures:
     def rise(self, tail: float) -> bool:
         return chance_of_at_least(self._high, self._low + self._high, 1 / 2) < tail
 
+    def stay(self, tail: float) -> bool:
+        """Whether the rate is well above 0 at the larger sizes, with no sign of falling."""
+        falls = chance_of_at_least(self._low, self._low + self._high, 1 / 2) < _CONFIDENCE
+        return not falls and lower_bound(self._high, self._pooled, tail) > _PERSISTENT
+
     def persist(self, tail: float) -> bool:
         """Whether the rate is well above 0 at the larger sizes, and hardly lower than before."""
         return (

@@ -18,6 +18,8 @@ UNBOUNDED = 1 / 2
 KEPT = 2 / 3
 TYPICAL = (0.25, 0.75)
 HIGH = (0.8, 0.97)
+_OUTRUNNING = 0.75
+_OFTEN = 0.15
 _SHORT = 16
 _VERY_SHORT = 4
 _PLAUSIBLE = 0.1
@@ -105,13 +107,19 @@ class Growth:
         high: Any = None,
     ) -> None:
         self.high = curve(ratios, HIGH) if high is None else high
-        # The share of the high ratio keeps the logarithm steady where most ratios are 0.
-        typical = curve(ratios, TYPICAL) + self.high / 20
-        curves = [self.high] if high is not None else [typical, self.high]
+        # Where the small side is often negative, the logarithm of a typical ratio is mere noise.
+        has_typical = high is None and np.mean(ratios[-1] == 0) < _OFTEN
+        curves = [curve(ratios, TYPICAL), self.high] if has_typical else [self.high]
         self.trends = [Trend(scales, logarithm(each), scarce=scarce) for each in curves]
 
     def is_unbounded(self, tail: float) -> bool:
-        return any(trend.is_unbounded(tail / len(self.trends)) for trend in self.trends)
+        """A typical ratio may just be catching up with the high one, so it must rise faster."""
+        *typical, high = self.trends
+        tail /= len(self.trends)
+        return high.is_unbounded(tail) or any(
+            each.above(_OUTRUNNING, tail) and each.is_sustained(tail) and high.above(0, _PLAUSIBLE)
+            for each in typical
+        )
 
     def is_bounded(self, tail: float) -> bool:
         return all(trend.is_bounded(tail) for trend in self.trends)

@@ -30,12 +30,10 @@ def always(study: Study) -> Ruling:
             continue
         if not (rise := Rise(found[-1])).late.below(1 / 3, 0.5):
             return rise.undecided(ruling, study.sweep.index)
-        if study.path.grows and study.relation.form in ("at most", "less"):
-            if Margins(study, found).growth.is_unbounded(0.01):
-                return ruling.open(
-                    "No draw fails, but the ratio of the sides keeps growing.",
-                    common.larger_sizes(study),
-                )
+        has_ratio = study.path.grows and study.relation.form in ("at most", "less")
+        if has_ratio and Margins(study, found).growth.is_unbounded(0.01):
+            reason = "No draw fails, but the ratio of the sides keeps growing."
+            return ruling.open(reason, common.larger_sizes(study))
         rate = upper_bound(0, look.trials, 0.05)
         rare = "" if is_fixed else f" A failure rarer than {rate:.1%} at each could go unseen."
         ruling.blind_spots.append(f"Only the sizes listed were tried, in float64.{rare}")

@@ -13,7 +13,8 @@ from theorycheck.estimate.study import Look, Ruling, Study
 _TEST = (
     "Supported if failures are rare and dying out, the ratio of the sides is bounded, and the "
     "margin grows in units of the draws' spread or lies far beyond the worst draw. Contradicted "
-    "if the ratio keeps growing, or most draws fail at the largest size with no recovery in sight."
+    "if the ratio keeps growing, if most draws fail at the largest size with no recovery in sight, "
+    "or if a steady share fails while the ratio neither sinks nor concentrates."
 )
 _EVENT_TEST = (
     "Failures are counted. Supported if they are rare and dying out; contradicted if most draws "
@@ -52,15 +53,19 @@ def _objection(look: Look, failures: Failures, lost: Failures, margins: Margins 
     count = f"{failures.counts[-1]:,} of {failures.trials:,} draws"
     if lost.persist(tail) or (lost.usual_at_top(tail) and lost.counts[-1] >= lost.counts[0]):
         return "Draws keep diverging, or outrunning the bound, as the sizes grow."
-    if failures.usual_at_top(tail):
-        if (
-            margins.will_not_recover(tail)
-            if margins
-            else failures.persist(tail) or failures.rise(tail)
-        ):
-            return f"It fails in {count} at the largest size, and is not recovering."
-    if margins and margins.growth.is_unbounded(tail) and margins.narrow(0.1):
-        return "The ratio of the sides keeps growing, so that it must pass 1."
+    if margins is None:
+        is_lasting = failures.usual_at_top(tail) and (failures.persist(tail) or failures.rise(tail))
+    else:
+        is_lasting = failures.usual_at_top(tail) and margins.will_not_recover(tail)
+        is_lasting |= failures.stay(tail) and margins.stand_still(0.01)
+    if is_lasting:
+        return f"It fails in {count} at the largest size, and is not recovering."
+    if (
+        margins
+        and margins.growth.is_unbounded(tail)
+        and (margins.narrow(0.1) or failures.stay(tail))
+    ):
+        return "The ratio of the sides keeps growing, past 1 or towards it."
     return ""
 
 

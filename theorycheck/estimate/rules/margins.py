@@ -15,6 +15,7 @@ _NO_SPREAD = 1e-12
 # A trend is carried on until the logarithm of the size is ten times what it was.
 _ONWARD = math.log(10)
 _LIGHT_TAIL = 8
+_STILL = 0.2
 
 
 class Margins:
@@ -22,6 +23,7 @@ class Margins:
 
     def __init__(self, study: Study, found: list[Any]) -> None:
         scales, scarce = study.path.scales, study.is_scarce
+        self._scales = scales
         self._excesses = excesses = [draws["excess"] for draws in found]
         self._typical = typical = curve(excesses, TYPICAL)
         self._spread = spread = curve(excesses, (0.5, 0.97)) - curve(excesses, (0.03, 0.5))
@@ -43,6 +45,16 @@ class Margins:
         """Whether a typical draw is beyond the bound, and stays there if the trend goes on."""
         onward = self._typical[:, -1] + _ONWARD * self.excess.top_replicates
         return self.excess.top.above(0, tail) or Estimate.of(onward).above(0, tail)
+
+    def stand_still(self, tail: float) -> bool:
+        """Whether the ratio neither sinks nor concentrates, one of which a true claim needs."""
+        if not self.has_spread:
+            return False
+        spreads = Trend(self._scales, np.log(self._spread))
+        return all(
+            trend.whole.above(-_STILL, tail) and not trend.top.below(-_STILL, 0.1)
+            for trend in (*self.growth.trends, spreads)
+        )
 
     def are_far(self, factor: float) -> bool:
         """Whether the bound lies `factor` times as far beyond the worst draw as that does beyond

@@ -10,6 +10,7 @@ from theorycheck.estimate.rules import common
 from theorycheck.estimate.rules.mean_order import rising
 from theorycheck.estimate.rules.mean_sides import Sides, opened, sides_at, too_heavy
 from theorycheck.estimate.study import Look, Ruling, Study
+from theorycheck.estimate.tails import heaviness
 
 _TEST = (
     "At each size and step, the difference of the sides gets Student bounds, widened for the tail "
@@ -60,6 +61,8 @@ def _supported(
     if not is_shown:
         slack = max(np.nan_to_num(b / s.scale).max() for b, s in zip(bounds, found, strict=True))
         is_tight = look.is_last and slack <= _TIGHT and study.relation.form != "less"
+        if not is_tight and any(heaviness(-gaps) >= 1 for each in found for gaps in each.gaps):
+            return too_heavy(ruling)
         if not is_tight or any(_is_suspicious(found, sign) for sign in signs):
             return ruling.open("The sides are too close to tell apart.", common.more_effort(study))
         ruling.blind_spots.append(
