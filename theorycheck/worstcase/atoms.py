@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Sequence
 from fractions import Fraction
 
 from theorycheck.language import build, evident
-from theorycheck.language.terms import ONE, ZERO, Op, Term, walk
+from theorycheck.language.terms import ONE, ZERO, Op, Term, free_symbols, walk
 from theorycheck.worstcase.errors import Untranslatable
 from theorycheck.worstcase.rational_functions import Polynomial, RationalFunction
 
@@ -21,8 +21,10 @@ class Atoms:
     sqrt(mu / L) and mu / L are both rational.
     """
 
-    def __init__(self, statements: Iterable[Term]) -> None:
+    def __init__(self, statements: Sequence[Term]) -> None:
         self.terms: list[Term] = []
+        self.states: dict[Hashable, Term] = {}
+        self._names = {symbol.data.name for symbol in free_symbols(*statements)}
         self.rooted = {
             symbol
             for term in walk(*statements)
@@ -30,6 +32,15 @@ class Atoms:
             for symbol in term.args[0].free
             if not symbol.data.integer and evident.is_nonnegative(symbol)
         }
+
+    def state(self, name: Hashable, label: str) -> Term:
+        """A symbol unlike any other, for the value of a scalar state."""
+        if name not in self.states:
+            while label in self._names:
+                label += "'"
+            self._names.add(label)
+            self.states[name] = build.symbol(label)
+        return self.states[name]
 
     def variable(self, term: Term) -> RationalFunction:
         atom = build.apply("sqrt", term) if term in self.rooted else term

@@ -1,11 +1,27 @@
 """The ways in which work on a worst case stops early."""
 
 from theorycheck.language.errors import ClaimError
+from theorycheck.language.terms import Term
+from theorycheck.language.text import text
 
 
 class Untranslatable(ClaimError):
     """The statement may well be right, but it does not fit a semidefinite program."""
 
 
+class TooLong(Untranslatable):
+    """There are too many steps to write out."""
+
+
 class Rejected(Exception):
     """The weights do not prove the statement."""
+
+
+def unsupported(term: Term) -> Untranslatable:
+    shown = text(term)
+    shown = shown if len(shown) <= 80 else f"{shown[:77]}..."
+    return Untranslatable(
+        f"`{shown}` can't be used with a function class.",
+        "Use sums of vectors with scalar factors, inner products, Euclidean norms and values of "
+        "the functions.",
+    )

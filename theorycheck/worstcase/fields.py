@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from fractions import Fraction
 from typing import NoReturn
 
@@ -29,6 +29,10 @@ class Field(ABC):
     @abstractmethod
     def parameter(self, term: Term) -> Scalar:
         """The value of a scalar symbol, or of pi or e."""
+
+    def state(self, name: Hashable, label: str) -> Scalar:
+        """A new parameter, for a scalar state of an iteration at a symbolic step."""
+        raise Undecided("a step is not a number")
 
     @abstractmethod
     def apply(self, function: str, argument: Scalar) -> Scalar: ...

@@ -19,11 +19,11 @@ from theorycheck.worstcase.symbolic import Argument, Unproved, establish
 _LATEST_START = 3
 
 
-def prove_all(problem: Problem, hints: Sequence[Term], effort: Effort) -> Argument:
+def prove_all(problem: Problem, effort: Effort) -> Argument:
     """For every value of every parameter. Raises `Unproved`, with the most telling open goal."""
     if not problem.clocks:
         return establish(problem, None, effort)
-    clock = problem.clocks[0]
+    clock, hints = problem.clocks[0], problem.hints
     known = {*problem.parameters, *problem.unknowns, *problem.vectors, *problem.dimension.free}
     for hint in hints:
         functions = {node for node in walk(hint) if isinstance(node.data, Class)}
@@ -45,13 +45,13 @@ def prove_all(problem: Problem, hints: Sequence[Term], effort: Effort) -> Argume
             return Argument([opening]) + establish(problem, clock, effort)
         except Unproved:
             facts = list(build.conjuncts(problem.conclusion))
-    try:
-        return induction.run(first, first, potentials, facts)
-    except Unproved as earliest:
+    failures = []
+    for start in sorted({min(first, 1), first, first + 1}):
         try:
-            return induction.run(first, first + 1, potentials, facts)
-        except Unproved as later:
-            raise (later if "negative step" in earliest.goal.reason else earliest) from None
+            return induction.run(first, start, potentials, facts)
+        except Unproved as unproved:
+            failures.append(unproved)
+    raise min(failures, key=lambda failure: "negative step" in failure.goal.reason)
 
 
 @dataclass(frozen=True)
@@ -168,6 +168,8 @@ class _Induction:
             reason = f"By induction, this holds for every ${name} \\ge {start}$."
             argument += Argument([Step(reason, latex(build.all_of(*bounds, *now)))])
             add("The claim follows from it.", self.at(conclusion, step), bounds + now)
+        else:
+            argument += Argument([Step(f"By induction, it holds for every ${name} \\ge {start}$.")])
         return argument
 
 

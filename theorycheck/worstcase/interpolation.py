@@ -112,7 +112,7 @@ def conditions(function: Function, field: Field) -> Iterator[Constraint]:
         pair.necessary = b.origin != "doubtful"
         pair.near = abs(i - j) == 1 or "minimizer" in (a.origin, b.origin)
         yield pair
-    if family == "quadratic":
+    if family == "quadratic" and samples:
         first = samples[0]
         moves = [(s, s.point - first.point, s.gradient - first.gradient) for s in samples[1:]]
         for (a, x, g), (b, y, h) in combinations(moves, 2):

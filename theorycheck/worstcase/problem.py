@@ -2,15 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain, count
 
 from theorycheck.language import build
 from theorycheck.language.errors import ClaimError
 from theorycheck.language.function_classes import Class, functions_of, is_query, requirements
 from theorycheck.language.statement import Statement
-from theorycheck.language.terms import ONE, Op, Term, Variable, free_symbols, unnamed, walk
+from theorycheck.language.terms import (
+    ONE,
+    Op,
+    Term,
+    Variable,
+    free_symbols,
+    substitute,
+    unnamed,
+    walk,
+)
 from theorycheck.worstcase.errors import Untranslatable
 
 _RANGES = (Op.SUM, Op.MAX_OVER, Op.MIN_OVER)
@@ -28,9 +38,20 @@ class Problem:
     unknowns: tuple[Term, ...]  # scalars that the program solves for, such as a lower bound on f
     vectors: tuple[Term, ...]
     dimension: Term
+    hints: tuple[Term, ...]
+    lengths: tuple[tuple[Term, Term], ...]  # norms, and the parameters that stand for them
 
     @staticmethod
-    def of(statement: Statement, hints: Iterable[Term] = ()) -> Problem:
+    def of(statement: Statement, hints: Sequence[Term] = ()) -> Problem:
+        lengths = _lengths(statement)
+        statement = Statement(
+            (
+                *(substitute(hypothesis, lengths) for hypothesis in statement.hypotheses),
+                *(build.eq(norm, symbol) for norm, symbol in lengths.items()),
+            ),
+            substitute(statement.conclusion, lengths),
+        )
+        hints = [substitute(hint, lengths) for hint in hints]
         hypotheses = [part for whole in statement.hypotheses for part in build.conjuncts(whole)]
         functions = _functions(walk(*hypotheses, statement.conclusion, *hints))
         floors = [bound[1] for bound in map(lower_bound, hypotheses) if bound]
@@ -60,6 +81,8 @@ class Problem:
             tuple(unknowns),
             tuple(symbol for symbol in statement.variables if symbol.is_matrix),
             dimension,
+            tuple(hints),
+            tuple(lengths.items()),
         )
 
     @cached_property
@@ -91,6 +114,37 @@ def lower_bound(hypothesis: Term) -> tuple[tuple[Term, ...], Term] | None:
     functions = tuple(functions_of(term)[0] for term in terms)
     usable = all(f.data.finite and point not in f.free for f in functions)
     return (functions, floor) if usable and len(set(functions)) == len(functions) else None
+
+
+def _lengths(statement: Statement) -> dict[Term, Term]:
+    """A parameter for each norm of given vectors that acts as a constant, as in M * norm(x - y).
+
+    That is one that is not squared, and sits in a step size or beside a function's value.
+    """
+    places = [
+        node
+        for node in statement.subterms
+        if node.op is Op.RECURSION
+        or (node.op in (Op.LE, Op.LT) and any(is_query(part, "value") for part in walk(node)))
+    ]
+    norms = dict.fromkeys(
+        operand
+        for parent in map(unnamed, places)
+        for node in walk(parent)
+        if node.op is not Op.POW
+        for operand in node.operands
+        if operand.op is Op.NORM and operand.data == "euclidean"
+        if operand.free <= set(statement.variables)
+        if not any(part.op in (Op.ORACLE, Op.ITERATE) for part in walk(operand))
+    )
+    taken = {symbol.data.name for symbol in statement.variables}
+    names = (name for name in chain("RD", (f"R{n}" for n in count(1))) if name not in taken)
+    symbols = {norm: build.symbol(next(names), sign="nonnegative") for norm in norms}
+    return {
+        n: symbols[unnamed(n)]
+        for n in statement.subterms
+        if n.op is Op.NORM and unnamed(n) in symbols
+    }
 
 
 def _functions(nodes: Iterable[Term]) -> list[Term]:

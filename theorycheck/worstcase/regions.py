@@ -7,7 +7,8 @@ region splits it.
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
 from random import Random
@@ -100,10 +101,10 @@ class Region(Field):
         """The atoms at one of the points, as rationals that are close enough to guide a search."""
         for atom in self.atoms.terms:
             if (number, atom) not in self._values:
-                try:
-                    value = settings.value_at(atom, self.points[number])
-                except (Undefined, Undecided):
-                    value = fmpq()  # an atom of another region
+                value = fmpq()  # for an atom that belongs to another region
+                if atom.free <= set(self.parameters):
+                    with suppress(Undefined, Undecided):
+                        value = settings.value_at(atom, self.points[number])
                 exact = value if isinstance(value, fmpq) else fmpq(*float(value).as_integer_ratio())
                 self._values[number, atom] = exact
         return [self._values[number, atom] for atom in self.atoms.terms]
@@ -129,9 +130,18 @@ class Region(Field):
             value = value.substituted(index, root)
         return value
 
+    def state(self, name: Hashable, label: str) -> Scalar:
+        if (symbol := self.atoms.state(name, label)) not in self.parameters:
+            wider = self._copy()
+            wider.parameters = [*self.parameters, symbol]
+            raise Split([wider])
+        return self.parameter(symbol)
+
     def apply(self, function: str, argument: Scalar) -> Scalar:
-        if function == "sqrt" and (root := _exact_root(argument)) is not None:
-            return self.larger(root, -root)
+        if function == "sqrt":
+            if (root := _exact_root(argument)) is not None:
+                return self.larger(root, -root)
+            self._rationalize(argument)
         if function == "exp" and len(parts := argument.monomials()) != 1:
             powers = (self.apply("exp", factor * monomial) for factor, monomial in parts)
             return math.prod(powers, start=self.number(1))
@@ -198,6 +208,29 @@ class Region(Field):
                 raise Undefined(f"`{text(term)}` may be undefined", term)
         return self.parameter(term)
 
+    def _rationalize(self, radicand: RationalFunction) -> None:
+        """Euler's substitution, for a momentum such as sqrt(1 + 4 * theta**2) in a scalar state.
+
+        If the radicand is (a v)**2 + b v + c and u = sqrt(radicand) + a v, then v is
+        (u**2 - c) / (b + 2 a u). In terms of u, the root is rational.
+        """
+        top, zero = radicand.numerator, self.number(0)
+        for index, atom in enumerate(self.atoms.terms):
+            is_state = atom in self.atoms.states.values()
+            if not (is_state and top.degrees()[index] in (1, 2) and radicand.denominator.is_one()):
+                continue
+            a = _exact_root(RationalFunction(top.derivative(index).derivative(index)) / 2)
+            if a is None:
+                continue
+            b = RationalFunction(top.derivative(index)).substituted(index, zero)
+            root = build.apply("sqrt", self.atoms.term(radicand))
+            u = self._atom(build.add(root, self.atoms.term(a * RationalFunction.variable(index))))
+            if 0 not in self.signs(b + 2 * a * u):
+                part = self._copy()
+                value = (u * u - radicand.substituted(index, zero)) / (b + 2 * a * u)
+                part._solved.append((index, value))
+                raise Split([part])
+
     def _factor_signs(self, factor: Polynomial) -> Signs:
         value = RationalFunction(factor)
         if value not in self._signs:
@@ -216,13 +249,18 @@ class Region(Field):
 
     def _part(self, factor: Polynomial, signs: Signs) -> Region:
         condition = _ASSERTIONS[signs](self.atoms.expanded(factor), ZERO)
-        conditions = [*self.conditions, condition]
-        part = Region(self.parameters, conditions, self.clock, self.atoms, self.effort)
-        part.assumed, part._solved = [*self.assumed, condition], list(self._solved)
-        part._signs = {value: known for value, known in self._signs.items() if len(known) == 1}
+        part = self._copy()
+        part.conditions.append(condition)
+        part.assumed.append(condition)
         part._signs[RationalFunction(factor)] = signs
         if signs == NULL and part.points:
             part.equate(RationalFunction(factor))
+        return part
+
+    def _copy(self) -> Region:
+        part = Region(self.parameters, self.conditions, self.clock, self.atoms, self.effort)
+        part.assumed, part._solved = list(self.assumed), list(self._solved)
+        part._signs = {value: known for value, known in self._signs.items() if len(known) == 1}
         return part
 
 

@@ -79,8 +79,18 @@ def _rounded(
     """Weights with more and more digits, which all meet the linear equations exactly."""
     constraints = program.constraints
     cutoff = min(negligible / len(weights), 1e-9) if not (null or tight) else negligible
+    # With room to spare, these get a little more weight: it keeps a block of weights
+    # semidefinite, and makes the sum strict if the goal is not.
+    strict = any(c.is_goal and c.relation == ">" for c in constraints)
+    raised = {
+        i
+        for i, c in enumerate(constraints)
+        if (c.position[1] == c.position[2] if c.position else c.relation == ">" and not strict)
+    }
     support = [
-        i for i, c in enumerate(constraints) if abs(weights[i]) > cutoff or c.relation == "entry"
+        i
+        for i, c in enumerate(constraints)
+        if abs(weights[i]) > cutoff or c.position or i in raised
     ]
     cancelling = set(program.keys[program.has_constant and not tight : program.gram_start])
     columns = [_equations(constraints[i].form, cancelling, null) for i in support]
@@ -101,11 +111,7 @@ def _rounded(
         exact = [fmpq(round(target[j] * 10**digits), 10**digits) for j in order]
         for position, j in enumerate(order):
             constraint = constraints[support[j]]
-            if (
-                constraint.position
-                and constraint.position[1] == constraint.position[2]
-                and not null
-            ):
+            if support[j] in raised and not null:
                 exact[position] += fmpq(len(program.vectors), 10**digits)
             elif constraint.relation in (">=", ">"):
                 exact[position] = max(exact[position], fmpq())

@@ -68,8 +68,11 @@ class Solution:
         return True
 
 
-def solve(system: System, dimension: int | None) -> Solution | None:
-    """A verified solution in at most this many dimensions, or in any number if it is None."""
+def solve(system: System, dimension: int | None, *, borderline: bool) -> Solution | None:
+    """A verified solution in at most this many dimensions, or in any number if it is None.
+
+    With `borderline`, simple points are tried even if the solver sees no room around them.
+    """
     if (zero := Solution(system, 1, {}, {}, fmpq(1))).is_valid():
         return zero
     if not system.sufficient or any(c.relation == "entry" for c in system.constraints):
@@ -82,7 +85,7 @@ def solve(system: System, dimension: int | None) -> Solution | None:
     inside = np.array([float(c.relation != "==") for c in constraints])
     for slopes in (inside, program.strictness):
         found = program.margin(slopes, interior=len(program.vectors) <= SMALL)
-        needs_room = slopes is inside or any(goal.relation == ">" for goal in system.goals)
+        needs_room = slopes is inside or not borderline
         if found and found.value > (NOISE if needs_room else -NOISE):
             for scalars, vectors in _factored(program, found.solution, slopes, dimension):
                 for solution in _rounded(program, scalars, vectors):

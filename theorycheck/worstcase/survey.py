@@ -14,9 +14,10 @@ from theorycheck.evidence import Effort
 from theorycheck.language import build
 from theorycheck.language.terms import Term, substitute
 from theorycheck.worstcase import homogeneity, settings
+from theorycheck.worstcase.errors import TooLong
 from theorycheck.worstcase.problem import Problem
+from theorycheck.worstcase.sequences import MAX_UNROLLED
 from theorycheck.worstcase.settings import Ladder, Setting
-from theorycheck.worstcase.translate import MAX_UNROLLED
 from theorycheck.worstcase.trials import Trial
 from theorycheck.worstcase.witnesses import Instance
 
@@ -28,12 +29,13 @@ class Budget:
     steps: tuple[int, ...]  # beyond the first few
     far: tuple[int, ...]  # tried while the worst case is still closing in on the bound
     vectors: int  # roughly the most in such a trial
+    work: float  # the sum over all trials of the cube of their number of vectors
 
 
 BUDGETS = {
-    "quick": Budget(5, 4, (6,), (12,), 26),
-    "normal": Budget(12, 12, (5, 6, 8, 10), (14, 20, 28, 40), 42),
-    "thorough": Budget(40, 40, (5, 6, 7, 8, 9, 10, 12, 15, 20), (28, 40, 60), 64),
+    "quick": Budget(5, 4, (6,), (12,), 26, 2e5),
+    "normal": Budget(12, 12, (5, 6, 8, 10), (14, 20, 28, 40), 42, 8e5),
+    "thorough": Budget(40, 40, (5, 6, 7, 8, 9, 10, 12, 15, 20), (28, 40, 60), 64, 6e6),
 }
 _FIRST_FEW = 4
 _ALL_IF_AT_MOST = 16
@@ -54,7 +56,7 @@ class Survey:
         self.clock = problem.clocks[0] if problem.clocks else None
         self.varied = [p for p in problem.parameters if p not in self.ones and p is not self.clock]
         self.undefined: list[tuple[Setting, Undefined]] = []
-        self.undecided: list[Setting] = []
+        self.skipped: list[Setting] = []  # too large, or with a sign that could not be decided
         self._trials: dict[Hashable, Trial | None] = {}
 
     @property
@@ -106,21 +108,23 @@ class Survey:
                 moved = best.setting[symbol] * random.choice(_NUDGES)
                 self._attack(self._near(best.setting, {symbol: moved}))
         for trial in self.along(self.closest):
-            self.try_to_refute(trial, only_if_close=True)
+            self._attack(trial.setting)
 
-    def attack_further(self) -> None:
-        """More steps, for as long as the worst case keeps gaining on the bound."""
-        for start in (self.closest, *self.curve[-1:]):
-            curve = self.along(start)
-            for count in (
-                k for k in self.budget.far if k in self.admissible and k > self.ladder[-1]
-            ):
-                if not is_rising(curve) or self.clock is None:
+    def attack_further(self) -> list[list[Trial]]:
+        """More steps, for as long as the worst case gains on the bound. Returns the curves."""
+        if self.clock is None:
+            return []
+        curves = [self.curve, self.along(self.closest)]
+        further = [k for k in self.budget.far if k in self.admissible and k > self.ladder[-1]]
+        for curve in curves:
+            for count in further:
+                if not _is_rising(curve):
                     break
                 if curve[-1].size * count > self.budget.vectors * (curve[-1].steps + 2):
                     break
                 trial = self._attack(self._near(curve[-1].setting, {self.clock: fmpq(count)}))
                 curve += [trial] if trial else []
+        return curves
 
     def is_far(self, trial: Trial) -> bool:
         return self.clock is not None and trial.setting[self.clock] > self.ladder[-1]
@@ -148,14 +152,14 @@ class Survey:
     def example_at(self, setting: Setting) -> Instance | None:
         try:
             return Trial(self.problem, setting, negate=False).instance
-        except (Undefined, Undecided):
+        except (Undefined, Undecided, TooLong):
             return None
 
     def coverage(self) -> tuple[list[Term], Term] | None:
         """Hypotheses and a conclusion which say that the trials leave out no setting."""
         open_ = [symbol for symbol in self.problem.parameters if symbol not in self.ones]
         values = [trial.setting[symbol] for trial in self.trials for symbol in open_]
-        if not self.trials or MAX_UNROLLED in self.admissible or self.undefined or self.undecided:
+        if not self.trials or MAX_UNROLLED in self.admissible or self.undefined or self.skipped:
             return None
         if not all(isinstance(value, fmpq) for value in values):
             return None
@@ -176,27 +180,28 @@ class Survey:
         name = tuple(setting[symbol] for symbol in self.problem.parameters)
         if name not in self._trials:
             self._trials[name] = None
+            if sum(trial.size**3 for trial in self.trials) > self.budget.work:
+                self.skipped.append(setting)
+                return None
             try:
                 self._trials[name] = Trial(self.problem, setting)
             except Undefined as undefined:
                 self.undefined.append((setting, undefined))
-            except Undecided:
-                self.undecided.append(setting)
+            except (Undecided, TooLong) as stopped:
+                if isinstance(stopped, TooLong) and self.clock is None:
+                    raise
+                self.skipped.append(setting)
         return self._trials[name]
 
-    def try_to_refute(self, trial: Trial, *, only_if_close: bool = False) -> None:
-        if (
-            only_if_close
-            and trial.ratio is not None
-            and trial.ratio < 1 + (-1e-7 if trial.is_strict else 1e-8)
-        ):
-            return
-        if (instance := trial.instance) and (failure := instance.failure(self.problem)):
+    def confirm(self, trial: Trial, instance: Instance | None) -> None:
+        if instance and (failure := instance.failure(self.problem)):
             raise Refutation(trial, instance, *failure)
 
     def _attack(self, setting: Setting | None) -> Trial | None:
         if trial := self.trial(setting):
-            self.try_to_refute(trial, only_if_close=True)
+            threshold = 1 - 1e-7 if trial.is_strict else 1 + 1e-8
+            if trial.ratio is None or trial.ratio > threshold:
+                self.confirm(trial, trial.instance)
         return trial
 
     def _draw(self, number: int, count: int | None) -> Setting | None:
@@ -218,6 +223,6 @@ class Survey:
         return settings.draw(problem.parameters, problem.conditions, fixed, Random(name), ladder)
 
 
-def is_rising(curve: list[Trial]) -> bool:
+def _is_rising(curve: list[Trial]) -> bool:
     ratios = [trial.ratio for trial in curve if trial.ratio is not None]
     return len(ratios) > 1 and ratios[-1] > ratios[-2] * (1 + 1e-5) > 0

@@ -20,7 +20,7 @@ from theorycheck.worstcase.systems import System, systems_of
 from theorycheck.worstcase.translate import Translator
 from theorycheck.worstcase.verifier import Contradiction, contradiction, evident_contradiction
 
-_MAX_REGIONS = 16
+_MAX_REGIONS = 24
 _GUIDES = 4
 
 
@@ -40,7 +40,7 @@ class Argument:
 
 def establish(problem: Problem, clock: Term | None, effort: Effort) -> Argument:
     """Raises `Unproved`. A sequence asked at the clock plus a constant starts from any state."""
-    atoms = Atoms([*problem.conditions, *problem.premises, problem.conclusion])
+    atoms = Atoms([*problem.parameters, *problem.conditions, *problem.premises, problem.conclusion])
     whole = Region(problem.parameters, problem.conditions, clock, atoms, effort)
     regions, argument = [whole], Argument()
     try:

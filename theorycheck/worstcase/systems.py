@@ -16,7 +16,8 @@ from theorycheck.worstcase.forms import Form, Scalar, Vector
 from theorycheck.worstcase.interpolation import Constraint, Function, Sample
 from theorycheck.worstcase.oracles import Ledger, LowerBound, key
 from theorycheck.worstcase.problem import Problem, lower_bound
-from theorycheck.worstcase.translate import Earlier, Translator
+from theorycheck.worstcase.sequences import Earlier
+from theorycheck.worstcase.translate import Translator
 from theorycheck.worstcase.values import Cases, Comparison, Value
 
 _RELATIONS = (Op.LE, Op.LT, Op.EQ, Op.NE)
@@ -237,4 +238,4 @@ def _system(
         for symbol, value in translator.symbols.items()
     }
     sufficient = all(len(bound.functions) == 1 for bound in ledger.lower_bounds)
-    return System(constraints, ledger, functions, symbols, translator.steps, sufficient)
+    return System(constraints, ledger, functions, symbols, translator.sequences.steps, sufficient)

@@ -2,36 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Hashable
+from collections.abc import Collection, Hashable
 from functools import reduce
 
 from theorycheck.evaluate import Undefined
 from theorycheck.language.function_classes import constants_of, functions_of
-from theorycheck.language.iteration import Recursion
-from theorycheck.language.latex import iterate_latex, latex
+from theorycheck.language.latex import latex
 from theorycheck.language.terms import Op, Term
 from theorycheck.language.text import text
 from theorycheck.worstcase import values
-from theorycheck.worstcase.errors import Untranslatable
-from theorycheck.worstcase.fields import NONNEGATIVE, NULL, POSITIVE, Field
+from theorycheck.worstcase.errors import Untranslatable, unsupported
+from theorycheck.worstcase.fields import NULL, POSITIVE, Field
 from theorycheck.worstcase.forms import Form, Scalar, Vector
 from theorycheck.worstcase.interpolation import Function
 from theorycheck.worstcase.oracles import Ledger, Unknown
+from theorycheck.worstcase.sequences import Sequences
 from theorycheck.worstcase.values import Cases, Root, Row, Value, is_coefficient
-
-MAX_UNROLLED = 64
-
-
-class Earlier(Exception):
-    """A sequence is needed at an earlier symbolic step than where it was started. Run again."""
 
 
 class Translator:
-    """Gives each term its value, once.
-
-    At a symbolic step, a sequence starts from an arbitrary state. `starts` holds, for each
-    sequence, how far from that step it starts, and `clock` is the step's LaTeX.
-    """
+    """Gives each term its value, once. `starts` and `clock` are those of `Sequences`."""
 
     def __init__(
         self,
@@ -43,11 +33,9 @@ class Translator:
         self.field, self.ledger = field, Ledger(field)
         self.symbols: dict[Term, Value] = {}
         self.assumed_defined = False
-        self.steps = 0  # the most that any iteration was run for
-        self._unknowns, self._clock = unknowns, clock
-        self._starts = {} if starts is None else starts
+        self.sequences = Sequences(self, {} if starts is None else starts, clock)
+        self._unknowns = unknowns
         self._known: dict[Term, Value] = {}
-        self._runs: dict[Hashable, list[Value]] = {}
 
     def value(self, term: Term, scope: dict[Term, Value] | None = None) -> Value:
         """`scope` holds the bound symbols, and gathers the terms that depend on them."""
@@ -64,7 +52,7 @@ class Translator:
 
     def vector(self, term: Term, scope: dict[Term, Value] | None = None) -> Vector:
         if not isinstance(value := self.value(term, scope), Vector):
-            raise _unsupported(term)
+            raise unsupported(term)
         return value
 
     def function(self, term: Term) -> Function:
@@ -110,7 +98,8 @@ class Translator:
             case Op.CONSTANT if term.data != "oo":
                 return field.parameter(term)
             case Op.SYMBOL:
-                return self.symbols.setdefault(term, self._symbol(term))
+                self.symbols[term] = self._symbol(term)
+                return self.symbols[term]
             case Op.ZEROS if term.is_vector:
                 return Vector()
             case Op.NAMED:
@@ -158,21 +147,21 @@ class Translator:
                 return Form().add_inner(field.number(1), left, right)
             case Op.NORM if term.data == "euclidean":
                 vector = self.vector(args[0], scope)
-                return Root(Form().add_inner(field.number(1), vector, vector))
+                return Root(Form().add_inner(field.number(1), vector, vector), vector)
             case Op.SUM | Op.MAX_OVER | Op.MIN_OVER if term.bound[0].data.integer:
-                return self._range(term, scope)
-            case Op.ITERATE if self._bound_in(args[0], scope):
+                return self.sequences.over_range(term, scope)
+            case Op.ITERATE if self.bound_in(args[0], scope):
                 raise Untranslatable(
                     "An iteration depends on the state or the index of one around it.",
                     "Write one iterate(...) with several states.",
                 )
             case Op.ITERATE:
-                return self._states(Recursion.of(term), self._step(args[1], scope))[term.data]
+                return self.sequences.iterate(term, scope)
             case Op.ORACLE:
                 return self._query(term, scope)
-        raise _unsupported(term)
+        raise unsupported(term)
 
-    def _bound_in(self, term: Term, scope: dict[Term, Value]) -> dict[Term, Value]:
+    def bound_in(self, term: Term, scope: dict[Term, Value]) -> dict[Term, Value]:
         return {} if scope is self._known else {s: scope[s] for s in term.free if s in scope}
 
     def _symbol(self, symbol: Term) -> Value:
@@ -182,7 +171,7 @@ class Translator:
             return self.ledger.new_point(latex(symbol))
         if symbol.is_scalar:
             return self.field.parameter(symbol)
-        raise _unsupported(symbol)
+        raise unsupported(symbol)
 
     def _absolute(self, value: Value) -> Value:
         if isinstance(value, Root):
@@ -201,8 +190,8 @@ class Translator:
 
     def _query(self, term: Term, scope: dict[Term, Value]) -> Value:
         point = self.vector(term.args[0], scope)
-        if any(self._bound_in(part, scope) for part in functions_of(term)):
-            raise _unsupported(term)
+        if any(self.bound_in(part, scope) for part in functions_of(term)):
+            raise unsupported(term)
         functions = [self.function(part) for part in functions_of(term)]
         if term.data.question == "value":
             return self.ledger.value(functions[0], point, assumed_defined=self.assumed_defined)
@@ -211,114 +200,3 @@ class Translator:
         if not self.field.is_in(step := self.coefficient(term.args[1], scope), POSITIVE):
             raise Undefined("the step of prox is not positive", term)
         return self.ledger.prox(functions, point, step)
-
-    def _step(self, term: Term, scope: dict[Term, Value]) -> tuple[bool, int, Scalar]:
-        """Whether the step is symbolic, its constant part, and its value."""
-        value = self.coefficient(term, scope)
-        if (step := self.field.step(value)) is None:
-            raise Undefined(f"the step `{text(term)}` is not an integer", term)
-        if abs(step[1]) > MAX_UNROLLED:
-            raise Untranslatable(
-                f"The claim needs more than {MAX_UNROLLED} steps written out.",
-                "State it for a symbol t, with a potential in via=, or for fewer steps.",
-            )
-        return *step, value
-
-    def _sequence(
-        self,
-        name: Hashable,
-        step: tuple[bool, int, Scalar],
-        first: Callable[[str], Value],
-        following: Callable[[Value, Scalar, str], Value],
-    ) -> Value:
-        """One member of a sequence. `following` gets a member, its step, and the next's label."""
-        symbolic, offset, value = step
-        start = self._starts.setdefault(name, offset) if symbolic else 0
-        if offset < start:
-            self._starts[name] = offset
-            raise Earlier
-
-        def label(at: int) -> str:
-            return (f"{self._clock}{at:+}" if at else self._clock) if symbolic else str(at)
-
-        if (name, symbolic) not in self._runs:
-            self._runs[name, symbolic] = [first(label(start))]
-        run = self._runs[name, symbolic]
-        while (at := start + len(run) - 1) < offset:
-            run.append(following(run[-1], value + self.field.number(at - offset), label(at + 1)))
-        return run[offset - start]
-
-    def _states(self, recursion: Recursion, step: tuple[bool, int, Scalar]) -> list[Value]:
-        if not self.field.is_in(step[2], NONNEGATIVE):
-            raise Undefined("an iteration is asked for a negative step", recursion.node)
-
-        def named(states: list[Value], label: str) -> list[Value]:
-            for name, state in zip(recursion.names, states, strict=True):
-                if isinstance(state, Vector):
-                    self.ledger.name(state, iterate_latex(name, label))
-            return states
-
-        def first(label: str) -> list[Value]:
-            if not step[0]:
-                return named([self.value(start) for start in recursion.starts], label)
-            if not all(state.is_vector for state in recursion.states):
-                raise Untranslatable(
-                    "An iteration has a scalar state, whose value at step t is not known.",
-                    "For a proof at every step, write the schedule as a formula in k.",
-                )
-            return [self.ledger.new_point(iterate_latex(name, label)) for name in recursion.names]
-
-        def following(states: list[Value], counter: Scalar, label: str) -> list[Value]:
-            scope = dict(zip(recursion.node.bound, (counter, *states), strict=True))
-            return named([self.value(update, scope) for update in recursion.updates], label)
-
-        self.steps = max(self.steps, 0 if step[0] else step[1])
-        return list(self._sequence(recursion.node, step, first, following))
-
-    def _range(self, term: Term, scope: dict[Term, Value]) -> Value:
-        (index,), (body, low, high) = term.bound, term.args
-        outer = self._bound_in(body, scope)
-        outer.pop(index, None)
-        begin, end = self._step(low, scope), self._step(high, scope)
-
-        def at(position: Scalar) -> Value:
-            return self.value(body, outer | {index: position})
-
-        def joined(parts: list[Value]) -> Value:
-            if term.op is Op.SUM:
-                return reduce(values.add, parts)
-            return values.extreme(term.op is Op.MAX_OVER, parts, self.field)
-
-        if begin[0] == end[0]:
-            count = end[1] - begin[1] + 1
-            if count > 0:
-                return joined([at(begin[2] + self.field.number(i)) for i in range(count)])
-            if term.op is not Op.SUM:
-                raise Undefined("a maximum or minimum is taken over no values", term)
-            return Vector() if term.is_matrix else self.field.number(0)
-        least = self.field.number(-1 if term.op is Op.SUM else 0)
-        if begin[0] or outer or self._bound_in(low, scope):
-            raise _unsupported(term)
-        if not self.field.is_in(end[2] - begin[2] - least, NONNEGATIVE):
-            raise _unsupported(term)
-
-        def first(label: str) -> Value:
-            sign = {Op.SUM: r"\sum", Op.MAX_OVER: r"\max", Op.MIN_OVER: r"\min"}[term.op]
-            shown = rf"{sign}_{{{latex(low)} \le {latex(index)} \le {label}}} {latex(body)}"
-            if term.is_matrix:
-                return self.ledger.new_point(shown)
-            return self.ledger.new_scalar(Unknown(shown))
-
-        def following(so_far: Value, position: Scalar, label: str) -> Value:
-            return joined([so_far, at(position + self.field.number(1))])
-
-        return self._sequence((term.op, index, body, low), end, first, following)
-
-
-def _unsupported(term: Term) -> Untranslatable:
-    shown = text(term)
-    return Untranslatable(
-        f"`{shown if len(shown) <= 80 else shown[:77] + '...'}` can't be used with a function class.",
-        "Use sums of vectors with scalar factors, inner products, Euclidean norms and values of "
-        "the functions.",
-    )

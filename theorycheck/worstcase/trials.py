@@ -74,6 +74,10 @@ class Trial:
         return max(ratios, default=None)
 
     @property
+    def seems_to_fail(self) -> bool:
+        return self.ratio is not None and self.ratio > 1 + 1e-5
+
+    @property
     def bound(self) -> float:
         """The size of the large side's coefficients."""
         size = max((abs(float(value)) for value in self._large_side.values()), default=0.0)
@@ -109,8 +113,16 @@ class Trial:
     @cached_property
     def instance(self) -> Instance | None:
         """An exact solution, in the claim's dimension."""
+        return self._instance(borderline=self.is_strict)
+
+    def borderline_instance(self) -> Instance | None:
+        """One that fails by less than the solver can see, as when 1/22 is typed as 0.04545454."""
+        return None if self.is_strict else self._instance(borderline=True)
+
+    def _instance(self, *, borderline: bool) -> Instance | None:
+        size = dimension(self.problem, self.setting)
         for system in self._solvable():
-            if solution := solve(system, dimension(self.problem, self.setting)):
+            if solution := solve(system, size, borderline=borderline):
                 return Instance.of(self.problem, self.setting, solution)
         return None
 

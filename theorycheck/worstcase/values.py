@@ -34,6 +34,7 @@ class Root:
     """The square root of a form that is never negative: a multiple of a norm."""
 
     square: Form
+    vector: Vector | None = None  # if it is just the norm of this
 
 
 @dataclass(frozen=True)
@@ -183,6 +184,8 @@ def exceeds(large: Value, small: Value, strictly: bool, field: Field) -> Cases:
     for side, outcome in ((large, False), (small, True)):
         if is_coefficient(side) and field.is_in(side, NEGATIVE):
             return known(outcome)
+    if not strictly and (zero := _vanishing(small, large, field)) is not None:
+        return [[zero]]
     return [[Comparison(_square(large), relation, _square(small), squared=True)]]
 
 
@@ -197,6 +200,9 @@ def equal(left: Value, right: Value, field: Field) -> Cases:
         return [[Comparison(as_form(left), "==", as_form(right))]]
     if any(is_coefficient(side) and field.is_in(side, NEGATIVE) for side in (left, right)):
         return known(False)
+    for pair in ((left, right), (right, left)):
+        if (zero := _vanishing(*pair, field)) is not None:
+            return [[zero]]
     return [[Comparison(_square(left), "==", _square(right), squared=True)]]
 
 
@@ -205,6 +211,12 @@ def unequal(left: Value, right: Value, field: Field) -> Cases:
         gap = left - right
         return [[Comparison(Form().add_inner(field.number(1), gap, gap), ">", Form())]]
     return either([exceeds(left, right, True, field), exceeds(right, left, True, field)])
+
+
+def _vanishing(norm: Value, bound: Value, field: Field) -> Vector | None:
+    """The vector, if its norm is bounded by 0. No finite weight could use that as an inequality."""
+    bounded = isinstance(norm, Root) and is_coefficient(bound) and field.is_in(bound, NULL)
+    return norm.vector if bounded else None
 
 
 def _are_lengths(*sides: Value) -> bool:

@@ -1,0 +1,122 @@
+"""What an attack found, as evidence for the reader."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from itertools import pairwise
+
+from theorycheck.evidence import Approach, Certificate, Plot, Search, Witness
+from theorycheck.language.latex import latex
+from theorycheck.verdicts import Refuted
+from theorycheck.worstcase import plots
+from theorycheck.worstcase.irrationals import Irrational
+from theorycheck.worstcase.snippet import snippet
+from theorycheck.worstcase.survey import Refutation, Survey
+from theorycheck.worstcase.trials import Trial
+from theorycheck.worstcase.witnesses import dimension
+
+# A solver's margin above this is not rounding error.
+_VISIBLE = 1e-7
+# A ratio that grows at least like this power of the steps, and is not levelling off, will pass 1.
+_GROWTH = 0.3
+
+
+def refuted(survey: Survey, found: Refutation) -> Refuted:
+    instance = found.instance
+    forms = (constraint.form for constraint in instance.solution.system.constraints)
+    numbers = [*instance.numbers, *(value for form in forms for value in form.values())]
+    witness = Witness(
+        instance.point(),
+        "ball" if any(isinstance(number, Irrational) for number in numbers) else "exact",
+        latex(found.failing),
+        found.sides,
+        snippet(survey.problem, instance, found.failing),
+    )
+    trials = [*survey.along(found.trial), *([found.trial] if survey.is_far(found.trial) else [])]
+    return Refuted(witness, plots=[*plots.graphs(instance), *curve(survey, trials)])
+
+
+def curve(survey: Survey, trials: Sequence[Trial]) -> list[Plot]:
+    return plots.against_bound(trials, survey.clock) if survey.clock else []
+
+
+def search(
+    survey: Survey, counts: tuple[int, int] | None = None, certificates: Sequence[Certificate] = ()
+) -> Search:
+    """`counts` says how many trials have a certificate for the bound, and for a hair more."""
+    trials = survey.trials
+    swept = [*([survey.clock] if survey.clock else []), *survey.varied]
+    ranges = []
+    for symbol in swept:
+        values = [float(trial.setting[symbol]) for trial in trials]
+        ranges.append(f"${latex(symbol)}$ from {min(values):.4g} to {max(values):.4g}")
+    ranges += [f"${latex(symbol)} = 1$, which loses nothing" for symbol in survey.ones]
+    where = f" at {len(trials)} settings" if len(trials) > 1 else ""
+    tried = [f"The worst case over the whole class{where}{': ' * bool(ranges)}{'; '.join(ranges)}."]
+    unseen = [f"Values of ${latex(symbol)}$ other than those tried." for symbol in swept]
+    exact, loose = counts or (0, 0)
+    if counts:
+        tried.append(f"An exact certificate proves the claim at {exact} of {len(trials)} settings.")
+    if loose:
+        tried.append(f"At {loose} more, one proves it with the bound raised by a millionth.")
+        unseen.append("A failure by less than a millionth of the bound.")
+    if exact + loose < len(trials) or not unseen:
+        unseen.append("Where there is no certificate, a failure too small for the solver to see.")
+    if left_out := len(survey.skipped) + len(survey.undefined):
+        unseen.append(f"{left_out} more settings, which were too large or could not be evaluated.")
+    return Search(tried, _approach(survey), unseen, list(certificates))
+
+
+def _approach(survey: Survey) -> Approach | None:
+    closest = survey.closest
+    if closest is None or closest.ratio is None or closest.ratio <= 0:
+        return None
+    sides = [f"{closest.ratio:.7g}", "1"]
+    typed_large_first = survey.problem.conclusion.data
+    return Approach(closest.point, sides[::-1] if typed_large_first else sides, closest.ratio)
+
+
+def doubt(survey: Survey, uncertified: Sequence[Trial]) -> tuple[str, str] | None:
+    """Why settings with neither a certificate nor a counterexample can't count as support."""
+    for trial in uncertified:
+        values = ", ".join(f"{name} = {value}" for name, value in trial.point.items())
+        where, ratio, margin = f" at {values}" if values else "", trial.ratio, trial.margin
+        if (margin or 0) > _VISIBLE or (trial.seems_to_fail and not trial.loose_certificate):
+            by = f" by a factor of {ratio:.6g}" if trial.seems_to_fail else ""
+            size = dimension(survey.problem, trial.setting)
+            return (
+                f"The solver sees the claim fail{by}{where}, if the dimension is large enough. No "
+                f"exact counterexample was found{f' in dimension {size}' if size else ''}.",
+                "Leave the dimension a free symbol, and write inequalities in place of equalities "
+                "among the hypotheses.",
+            )
+        if margin is None and ratio is None:
+            return (
+                f"The semidefinite program could not be solved{where}.",
+                "Keep the constants from extreme values with hypotheses, or take fewer steps.",
+            )
+        if trial.is_strict and (margin is None or margin > -_VISIBLE):
+            return (
+                f"The two sides seem to meet{where}, but no exact such point was found.",
+                "Write <= in place of <.",
+            )
+    return None
+
+
+def growth(survey: Survey, trials: Sequence[Trial]) -> tuple[str, str] | None:
+    """A doubt if the worst case is gaining on the bound at a pace that does not slacken."""
+    if survey.clock is None or len(trials) < 3 or not survey.is_far(trials[-1]):
+        return None
+    points = [(float(trial.setting[survey.clock]), trial.ratio or 0.0) for trial in trials[-3:]]
+    if min(map(min, points)) <= 0:
+        return None
+    before, last = (math.log(b[1] / a[1]) / math.log(b[0] / a[0]) for a, b in pairwise(points))
+    if last < max(_GROWTH, 0.95 * before):
+        return None
+    name, (steps, ratio) = latex(survey.clock), points[-1]
+    return (
+        f"The claim holds up to ${name} = {steps:g}$, where the worst case is {ratio:.3g} of the "
+        f"bound. But that ratio grows like ${name}^{{{last:.2g}}}$, so it would soon pass 1.",
+        "Check the order of the bound, or prove it with a potential in via=.",
+    )
