@@ -90,8 +90,7 @@ class Waves:
                     wanted=partial(self._open.__contains__, job),
                 )
                 groups[request.affinity].append(task)
-        # The largest sizes are asked for last. Starting with them leaves small work for the end.
-        for affinity, tasks in reversed(groups.items()):
+        for affinity, tasks in groups.items():
             self._dispatcher.add(tasks, self._rank, affinity)
 
     def _observed(self, job: Job, index: int, answer: bytes | Fault) -> None:
