@@ -27,7 +27,7 @@ class Checked(Result, frozen=True, kw_only=True):
     def _repr_html_(self) -> str:
         from theorycheck.report.notebook import result_html
 
-        return result_html(self)
+        return result_html(Result(**asdict(self)))  # its templates take a false result for none
 
 
 def check(claim: Claim, *, seed: int = 0, effort: Effort = "normal") -> Checked:

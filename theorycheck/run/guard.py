@@ -20,6 +20,7 @@ _POLL_SECONDS = 0.1
 # Waiting for a busy processor counts for little, so that load is not taken for a hang. It does
 # count, because some systems call a sleeping process running.
 _WAITING_WEIGHT = 0.05
+_START_SECONDS = 120  # a worker's first imports may have to compile SymPy
 # Threads would change the order of floating-point sums, and compete with the other workers.
 _THREAD_VARIABLES = (
     "OMP_NUM_THREADS",
@@ -89,6 +90,7 @@ class _Worker:
         )
         self._process = psutil.Process(self._child.pid)
         self._replies: SimpleQueue[Done | Progress | None] = SimpleQueue()
+        self._has_answered = False
         threading.Thread(target=self._listen, daemon=True).start()
 
     def is_fit(self, limits: Settings) -> bool:
@@ -137,6 +139,7 @@ class _Worker:
                 spent += max(0 if cpu_before is None else cpu - cpu_before, weight * _POLL_SECONDS)
                 cpu_before = cpu
             else:
+                self._has_answered = True
                 if not isinstance(reply, Progress):
                     return reply
                 spent = 0
@@ -146,7 +149,7 @@ class _Worker:
                     "Use smaller sizes, or allow more with --memory GB.",
                     spent,
                 )
-            if spent > seconds:
+            if spent > (seconds if self._has_answered else max(seconds, _START_SECONDS)):
                 return Lost(
                     f"This code did not finish in {seconds:g} seconds, and was stopped.",
                     "Look for a loop that never ends, or allow more with --timeout SECONDS.",

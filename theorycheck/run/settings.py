@@ -1,13 +1,16 @@
 """The options of a run, and how they are read from a command line."""
 
+from __future__ import annotations
+
 import math
 from argparse import ArgumentTypeError
 from dataclasses import dataclass
-from typing import get_args
+from typing import TYPE_CHECKING
 
-from theorycheck.evidence import Effort
+if TYPE_CHECKING:  # pytest imports this file in every project
+    from theorycheck.evidence import Effort
 
-EFFORTS: tuple[Effort, ...] = get_args(Effort)
+EFFORTS: tuple[Effort, ...] = ("quick", "normal", "thorough")
 MAX_SEED = 2**63 - 1
 MAX_JOBS = 256
 DEFAULT_GIGABYTES = 4.0

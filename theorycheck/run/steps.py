@@ -124,6 +124,7 @@ def _claims(source: Source, place: Workplace) -> dict[str, Claim | BrokenClaim]:
 
     if source not in place.loaded:
         path, root = located(source.file, place.base), located(source.root, place.base)
+        place.report_progress()
         place.loaded[source] = load(path, root).claims
         place.report_progress()
     claims: dict[str, Claim | BrokenClaim] = place.loaded[source]

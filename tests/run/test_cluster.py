@@ -1,0 +1,75 @@
+"""Run with `pytest -m cluster`. The cluster is this test's own, on loopback."""
+
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import psutil
+import pytest
+
+from tests.run.support import (
+    FALSE,
+    GAUSSIAN,
+    TRUE,
+    finish,
+    misbehaving,
+    start,
+    verdicts,
+    wait_for,
+    without_seconds,
+    write,
+)
+
+pytestmark = pytest.mark.cluster
+
+
+@pytest.fixture
+def cluster(tmp_path_factory):
+    from distributed import LocalCluster
+
+    with LocalCluster(
+        n_workers=2,
+        threads_per_worker=1,
+        host="127.0.0.1",
+        scheduler_port=0,
+        dashboard_address="127.0.0.1:0",
+        scheduler_kwargs={"dashboard": False},
+        local_directory=str(tmp_path_factory.mktemp("dask")),
+    ) as cluster:
+        yield cluster
+
+
+def test_a_cluster_that_loses_a_worker_gives_the_local_results(cluster, guarded, folder):
+    # The first draw tells which Dask worker runs it, and waits to be killed.
+    trap = f"""
+    if Path({str(folder / "armed")!r}).exists():
+        Path({str(folder / "armed")!r}).unlink(missing_ok=True)
+        Path({str(folder)!r}, f"victim-{{os.getppid()}}").write_text(__file__)
+        time.sleep(600)
+    return rng""".lstrip()
+    write("claims/a.py", GAUSSIAN.replace("return rng", trap))
+    write("claims/data/title.txt", "From a file", header="")
+    write(
+        "claims/b.py", FALSE, TRUE.replace('"Squares"', 'Path("claims/data/title.txt").read_text()')
+    )
+    write("claims/c.py", misbehaving("dies", "os._exit(1)"))
+    guarded("check", "--jobs", "1", "--json", "local.json")
+
+    Path("armed").touch()
+    run = start("check", "--scheduler", cluster.scheduler_address, "--json", "results.json")
+    own = {child.pid for child in psutil.Process().children(recursive=True)}
+    with ThreadPoolExecutor(1) as threads:
+        ending = threads.submit(finish, run)
+        while not ending.done():
+            wait_for(lambda: ending.done() or any(folder.glob("victim-*")))
+            for note in folder.glob("victim-*"):
+                assert str(folder) not in wait_for(note.read_text)  # it ran from the upload
+                assert (pid := int(note.name.partition("-")[2])) in own
+                psutil.Process(pid).kill()
+                note.rename(f"killed-{pid}")
+    status, output = ending.result()
+
+    assert any(folder.glob("killed-*")), output
+    assert (status, verdicts()["root"], verdicts()["dies"]) == (1, "supported", "error")
+    assert without_seconds("results.json") == without_seconds("local.json")
+    commands = (" ".join(child.cmdline()) for child in psutil.Process().children(recursive=True))
+    assert not [command for command in commands if "theorycheck.run.worker" in command]

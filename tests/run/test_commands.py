@@ -1,0 +1,148 @@
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.run.support import FALSE, TRUE, saved, verdicts, write
+from theorycheck.cli.watch import affected
+from theorycheck.run.sources import find
+
+FIGURE = """
+@figure("A line")
+def line(ax):
+    ax.plot([0, 1])
+
+drawn = Claim("Drawn", holds=x <= x + 1, figures=[line])
+"""
+
+
+def test_check_says_where_it_looks_and_writes_the_fixed_json(cli):
+    write("claims/a.py", TRUE, FALSE)
+    status, output = cli("check", "--json", "results.json")
+    square, cube = saved()["claims"]
+    assert (status, saved()["schema"], saved()["partial"]) == (1, 1, False)
+    assert "./claims" in output
+    assert (square["id"], square["verdict"], square["passed"], square["witness"]) == (
+        "claims/a.py::square",
+        "proved",
+        True,
+        None,
+    )
+    assert (cube["verdict"], cube["passed"], cube["witness"]) == ("refuted", False, {"x": "-1"})
+    assert "x = -1" in output
+
+
+def test_expect_decides_what_passes(cli):
+    write("false.py", FALSE.replace(">= 0", '>= 0, expect="refuted"'))
+    write("true.py", TRUE.replace(">= 0", '>= 0, expect="refuted"'))
+    assert cli("check", "false.py")[0] == 0
+    assert cli("check", "true.py")[0] == 1
+
+
+def test_the_printed_command_replays_a_claim_that_lies_elsewhere(cli, folder, monkeypatch):
+    path = write(folder / "my course/a.py", TRUE, FALSE)
+    (folder / "here").mkdir()
+    monkeypatch.chdir("here")
+    _, output = cli("check", "--seed", "7", path, "--effort", "quick", "--json", "first.json")
+    replay = shlex.split(output.partition("Replay: ")[2].splitlines()[0])
+    assert cli(*replay[3:], "--json", "results.json")[0] == 1
+    assert (verdicts(), saved()["seed"], saved()["effort"]) == ({"cube": "refuted"}, 7, "quick")
+    assert str(folder) not in Path("first.json").read_text()
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "",
+        "prove",
+        "check missing",
+        "check empty",
+        "check -k nothing",
+        "check -k 'a and'",
+        "check --jobs 0",
+        "check --seed -1",
+        "check --effort hard",
+        "check --timeout nan",
+        "report --from missing.json",
+        "report --from claims/a.py",
+        "report claims --from results.json",
+        "show nothing",
+        "new claims/a.py",
+        "new test_this.py",
+    ],
+)
+def test_a_wrong_call_or_nothing_to_check_is_status_two(cli, folder, arguments):
+    write("claims/a.py", TRUE)
+    (folder / "empty").mkdir()
+    status, output = cli(*shlex.split(arguments))
+    assert status == 2
+    assert "theorycheck" in output
+    assert not Path("reports").exists()
+
+
+@pytest.mark.parametrize(
+    "options", ["-o claims", "--json claims/a.py/out.json", "-o claims/a.py", "-o out --json out"]
+)
+def test_a_bad_output_path_is_caught_before_the_work(cli, options):
+    write("claims/a.py", "Path('loaded').touch()\n", TRUE)
+    assert cli("report", *options.split())[0] == 2
+    assert not Path("loaded").exists()
+
+
+def test_a_report_is_drawn_again_without_the_claims(cli, folder):
+    source = write("claims/a.py", FALSE, FIGURE)
+    assert cli("report", "--title", "Week one", "--json", "results.json")[0] == 1
+    source.unlink()
+    assert (
+        cli("report", "--title", "Week one", "--from", "results.json", "-o", "again.html")[0] == 1
+    )
+    page = Path("reports/index.html").read_text(encoding="utf-8")
+    assert page == Path("again.html").read_text(encoding="utf-8")
+    assert "Week one" in page
+    assert "A line" in page
+    assert str(folder) not in page
+
+
+@pytest.mark.parametrize("command", ["audit", "report --audit"])
+def test_an_audit_finds_the_hypothesis_that_is_needed(cli, command):
+    write("claims/a.py", 'cube = Claim("Cubes", assume=[x >= 0], holds=x**3 >= 0)')
+    assert cli(*command.split(), "--json", "results.json")[0] == 0
+    assert saved()["claims"][0]["audit"]["hypotheses"][0]["outcome"] == "needed"
+
+
+def test_the_new_file_passes(cli):
+    assert cli("new")[0] == 0
+    assert cli("check", "--json", "results.json")[0] == 0
+    assert set(verdicts().values()) == {"proved", "supported", "refuted"}
+
+
+def test_list_and_show_print_authors_text_literally(cli):
+    write("claims/a.py", FALSE, r'loud = Claim("[red]x\x1b[2J", holds=x <= 1, notes="Why not")')
+    status, listing = cli("list", "-k", "loud")
+    assert status == 0
+    assert "claims/a.py::loud  [red]x" in listing
+    assert "cube" not in listing
+    for name in ("loud", "claims/a.py::loud"):
+        status, shown = cli("show", name)
+        assert status == 0
+        assert "x <= 1" in shown
+        assert "Why not" in shown
+        assert "\x1b" not in listing + shown
+    assert "Did you mean loud" in cli("show", "lout")[1]
+
+
+def test_a_save_affects_the_file_and_those_that_import_it(folder):
+    write("claims/a.py", "from .b import *")
+    write("claims/b.py", "import helper")
+    write("claims/c.py")
+    helper = write("claims/helper.py", header="")
+    files = [source.file for source in affected(find([]), {folder / helper}).files]
+    assert files == ["claims/a.py", "claims/b.py", "claims/helper.py"]
+
+
+def test_the_scheduling_process_imports_no_mathematics():
+    code = "import sys, theorycheck.cli.main, theorycheck.cli.checking; print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert {"sympy", "numpy", "matplotlib", "z3", "distributed"}.isdisjoint(modules)

@@ -1,0 +1,72 @@
+import re
+from pathlib import Path
+
+from tests.run.support import FALSE, GAUSSIAN, TRUE, finish, start, write
+
+LOADED = "print(__name__, file=open('loads', 'a'))\n"
+
+
+def run_pytest(*arguments):
+    """The exit status, the output, and each item's outcome."""
+    others = "-p", "no:hypothesispytest", "-p", "no:anyio", "-p", "no:cacheprovider"
+    status, output = finish(start("-rA", "--claims-jobs=1", *others, *arguments, module="pytest"))
+    outcomes = re.findall(r"^(PASSED|FAILED|ERROR) (\S+)", output, re.MULTILINE)
+    return status, output, {node: outcome for outcome, node in outcomes}
+
+
+def test_claims_are_items_beside_a_projects_own_tests():
+    write("pytest.ini", "[pytest]\nclaims_verdicts = verdicts.toml", header="")
+    write("verdicts.toml", 'square = ["proved"]\nroot = ["proved"]', header="")
+    write("claims/__init__.py", "from . import a", header="")
+    write("claims/a.py", LOADED, TRUE, FALSE, GAUSSIAN)
+    write("claims/b.py", "from .a import square")
+    write("claims/week/broken.py", "def (")
+    write("claims/script.py", "raise RuntimeError", header="")
+    write("elsewhere.py", "raise RuntimeError")
+    write("test_own.py", "def test_own(): pass", header="")
+    status, output, outcomes = run_pytest("--claims-seed", "5")
+    assert status == 1
+    assert outcomes == {
+        "claims/a.py::square": "PASSED",
+        "claims/a.py::cube": "FAILED",
+        "claims/a.py::root": "FAILED",
+        "claims/a.py::flat": "PASSED",
+        "claims/week/broken.py::load": "FAILED",
+        "test_own.py::test_own": "PASSED",
+    }
+    assert "x = -1" in output
+    assert "python -m theorycheck check claims/a.py::cube --seed 5 --effort normal" in output
+    assert "root is supported; verdicts.toml wants proved" in output
+    assert len(Path("loads").read_text().split()) == 1
+
+
+def test_a_named_file_is_loaded_once_and_k_and_x_work():
+    write("notes.py", LOADED, 'other = Claim("O", holds=x >= 1)\n', FALSE, TRUE)
+    status, _, outcomes = run_pytest("notes.py", "-x", "-k", "not other", "--doctest-modules")
+    assert (status, outcomes) == (1, {"notes.py::cube": "FAILED"})
+    assert len(Path("loads").read_text().split()) == 1
+
+
+def test_one_claim_by_name_under_xdist():
+    write("claims/a.py", FALSE, TRUE)
+    status, output, outcomes = run_pytest("claims/a.py::cube", "-n", "1")
+    assert (status, outcomes) == (1, {"claims/a.py::cube": "FAILED"})
+    assert "x = -1" in output
+
+
+def test_a_project_without_claims_is_untouched():
+    write("claims/__init__.py", "def setup_module(): open('package', 'w').close()", header="")
+    write("claims/insurance.py", "raise RuntimeError", header="")
+    write(
+        "claims/test_own.py",
+        """
+        import sys
+
+        def test_nothing_slow_is_imported():
+            assert {"sympy", "numpy", "rich", "psutil", "msgspec"}.isdisjoint(sys.modules)
+        """,
+        header="",
+    )
+    status, _, outcomes = run_pytest()
+    assert (status, list(outcomes.values())) == (0, ["PASSED"])
+    assert Path("package").exists()

@@ -1,0 +1,103 @@
+"""Whole runs with real workers, and with claims that try to break them."""
+
+import os
+import signal
+from pathlib import Path
+
+import psutil
+import pytest
+
+from tests.run.support import (
+    FALSE,
+    GAUSSIAN,
+    TRUE,
+    finish,
+    misbehaving,
+    saved,
+    start,
+    verdicts,
+    wait_for,
+    without_seconds,
+    write,
+)
+
+STUCK = misbehaving("stuck", "Path('started').touch(); time.sleep(10**6)")
+
+
+def test_each_breakdown_is_one_error_and_the_rest_is_checked(guarded):
+    write("claims/a_dies_loading.py", "os._exit(0)")
+    write("claims/b.py", misbehaving("dies", "os.kill(os.getpid(), 9)"), TRUE)
+    write("claims/c.py", misbehaving("exits", "raise SystemExit(0)"))
+    write("claims/d.py", misbehaving("greedy", "return rng.random(10**15).sum()"), FALSE)
+    assert guarded("check", "--jobs", "1", "--json", "results.json")[0] == 1
+    assert verdicts() == {
+        "a_dies_loading.py": "error",
+        "dies": "error",
+        "square": "proved",
+        "exits": "error",
+        "greedy": "error",
+        "cube": "refuted",
+    }
+
+
+def test_a_hang_is_stopped_while_loading_and_while_sampling(guarded):
+    write("claims/a.py", "time.sleep(10**6)")
+    write("claims/b.py", STUCK, TRUE)
+    assert guarded("check", "--jobs", "2", "--timeout", "3", "--json", "results.json")[0] == 1
+    assert verdicts() == {"a.py": "error", "stuck": "error", "square": "proved"}
+    assert "--timeout" in saved()["claims"][1]["evidence"]["fault"]["advice"]
+
+
+def test_one_seed_gives_one_result_in_any_order_on_any_number_of_workers(guarded):
+    write("a.py", GAUSSIAN)
+    write("b.py", FALSE, TRUE)
+    write("statistics.py", "raise ImportError('this file hid the library')", header="")
+    guarded("check", "a.py", "b.py", "--jobs", "1", "--json", "first.json")
+    arguments = "check", "b.py", "a.py", "--jobs", "2", "--json", "second.json"
+    assert finish(start(*arguments, env=os.environ | {"PYTHONHASHSEED": "99"}))[0] == 1
+    first, second = without_seconds("first.json"), without_seconds("second.json")
+    assert [claim["passed"] for claim in first] == [True, True, False, True]
+    assert first == second[2:] + second[:2]
+
+
+def interruptible():
+    """A test run in the background would hand down an ignored SIGINT."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM])
+def test_an_interrupted_run_keeps_its_finished_results_and_leaves_no_process(ending):
+    write("claims/a.py", TRUE, STUCK)
+    run = start("report", "--jobs", "1", "--json", "results.json", preexec_fn=interruptible)
+    wait_for(Path("started").exists)
+    workers = psutil.Process(run.pid).children(recursive=True)
+    run.send_signal(ending)
+    status, output = finish(run)
+    assert (status, verdicts(), saved()["partial"]) == (1, {"square": "proved"}, True)
+    assert "Traceback" not in output
+    assert "Partial results" in Path("reports/index.html").read_text(encoding="utf-8")
+    assert workers
+    assert not any(worker.is_running() for worker in workers)
+
+
+def test_workers_end_when_the_run_is_killed():
+    write("claims/a.py", "Path('started').touch(); time.sleep(10**6)")
+    run = start("check")
+    wait_for(Path("started").exists)
+    run.kill()
+    # Its workers hold the output pipe too, so this returns only when they are gone.
+    assert finish(run)[0] == -signal.SIGKILL
+
+
+def test_watch_checks_a_file_again_when_it_is_saved():
+    write("claims/a.py", FALSE)
+    run = start("check", "--watch", "--json", "results.json", preexec_fn=interruptible)
+    try:
+        wait_for(Path("results.json").exists)
+        assert verdicts() == {"cube": "refuted"}
+        write("claims/a.py", TRUE)
+        wait_for(lambda: verdicts() == {"square": "proved"})
+    finally:
+        run.send_signal(signal.SIGINT)
+        _, output = finish(run)
+    assert "Traceback" not in output

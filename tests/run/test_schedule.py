@@ -1,0 +1,75 @@
+from itertools import pairwise
+from pathlib import Path
+
+from tests.run.support import GAUSSIAN, TRUE, InProcessPool, misbehaving, write
+from theorycheck.run import steps
+from theorycheck.run.collect import collect
+from theorycheck.run.entries import Entry
+from theorycheck.run.job import Job
+from theorycheck.run.schedule import Schedule
+from theorycheck.run.selection import matcher
+from theorycheck.run.settings import Settings
+from theorycheck.run.sources import find
+from theorycheck.run.waves import by_model
+
+
+def run(lanes, k="", seed=0):
+    sources = find([])
+    pool = InProcessPool(lanes, sources.base)
+    entries = collect(pool, sources, matcher(k)).entries
+    return {result.name: result for result in Schedule(pool, entries, Settings(seed))}, pool
+
+
+def trial_groups(pool):
+    """The lane and the claims of each list of batches that was run."""
+    return [
+        (lane, {step.work.args[1] for step in group})
+        for lane, group in pool.history
+        if group[0].work.func is steps.on_claim and group[0].work.args[2].func is steps.observe
+    ]
+
+
+def test_results_depend_on_the_seed_but_not_on_the_lanes_or_the_company():
+    write("claims/a.py", GAUSSIAN, TRUE)
+    together, _ = run(1)
+    assert [result.passed for result in together.values()] == [True] * 3
+    assert run(3)[0] == together
+    assert run(2, k="flat")[0] == {"flat": together["flat"]}
+    assert run(1, k="flat", seed=1)[0]["flat"].evidence != together["flat"].evidence
+
+
+def test_claims_of_one_model_meet_in_one_process_and_one_claim_uses_every_lane():
+    write("claims/a.py", GAUSSIAN)
+    assert trial_groups(run(2)[1])[0][1] == {"root", "flat"}
+    assert {lane for lane, _ in trial_groups(run(3, k="root")[1])} == {0, 1, 2}
+
+
+def test_a_shared_draw_is_made_once(folder):
+    counted = 'print(rng.random(), file=open("draws", "a"))\n    return rng'
+    write("claims/a.py", GAUSSIAN.replace("return rng", counted))
+    run(2)
+    draws = Path("draws").read_text().split()
+    assert len(draws) == len(set(draws)) > 16
+
+
+def test_the_fault_of_a_failing_sampler_does_not_depend_on_the_lanes():
+    write("claims/a.py", misbehaving("raises", "raise ValueError(n, rng.random())"), TRUE)
+    results = [run(lanes)[0] for lanes in (1, 2, 5)]
+    assert all(first == second for first, second in pairwise(results))
+    assert results[0]["square"].passed
+    assert (results[0]["raises"].evidence.fault.file, results[0]["raises"].evidence.fault.line) == (
+        "claims/a.py",
+        9,
+    )
+
+
+def test_models_are_linked_through_shared_samplers():
+    def job(name, samplers):
+        return Job(Entry(id=name, name=name, title="", file="", line=1, samplers=list(samplers)), 0)
+
+    jobs = [job("a", "A"), job("b", "B"), job("c", "C"), job("d", "AC"), job("e", "")]
+    assert [[job.entry.name for job in group] for group in by_model(jobs)] == [
+        ["a", "d", "c"],
+        ["b"],
+        ["e"],
+    ]
