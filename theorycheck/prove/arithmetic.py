@@ -1,0 +1,135 @@
+"""Real arithmetic. Known facts about the atoms are added as the solver's models violate them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from math import floor
+
+from theorycheck.language import build, evident
+from theorycheck.language.terms import Term
+from theorycheck.prove.budget import Budget, TooLargeError
+from theorycheck.prove.context import Context, Premise
+from theorycheck.prove.facts import TIERS
+from theorycheck.prove.facts.exponentials import bounds_near
+from theorycheck.prove.facts.scene import Fact, Scene
+from theorycheck.prove.normal import clauses
+from theorycheck.prove.normal.clauses import Clause
+from theorycheck.prove.solver import Model, fits, solve
+
+_MAX_FACTS = 80  # from one source
+_BATCH = 4
+_MAX_REFINEMENTS = 5
+
+
+@dataclass(frozen=True)
+class Strength:
+    tiers: int
+    rounds: int
+    limit: int  # units of work for one call of the solver
+    setbacks: int  # how often the solver may give no answer
+
+
+class Refutation:
+    """An attempt to show that a conclusion can't fail."""
+
+    def __init__(self, context: Context, conclusion: Term, strength: Strength) -> None:
+        self._context, self._strength = context, strength
+        self._denial = ~context.algebra.clause(conclusion)
+        self._scene = Scene(context.algebra, conclusion, context.hypotheses)
+        self._chosen: list[Premise] = []
+        self._tiers: list[list[Premise]] = []
+        self._seen: set[Clause] = {clauses.TRUE}
+        self._refinements = 0
+
+    def succeeds(self) -> bool:
+        if not fits(self._denial):
+            return False
+        setbacks, model, batch = self._strength.setbacks, None, 0
+        for _ in range(self._strength.rounds):
+            answer = solve(
+                self._problem(self._premises()), self._context.budget, self._strength.limit
+            )
+            if answer == "unsat":
+                return True
+            if isinstance(answer, dict):
+                model = answer
+            elif (setbacks := setbacks - 1) < 0:
+                return False
+            else:
+                del self._chosen[len(self._chosen) - batch :]
+            violated = self._violated(model or {})
+            if not violated:
+                return False
+            self._chosen += violated
+            batch = len(violated)
+        return False
+
+    def _premises(self) -> list[Premise]:
+        roots = [self._denial, *(premise.clause for premise in self._chosen)]
+        return self._context.related(roots) + self._chosen
+
+    def _problem(self, premises: list[Premise]) -> list[Clause]:
+        return [self._denial, *(premise.clause for premise in premises)]
+
+    def _violated(self, model: Model) -> list[Premise]:
+        """The simplest facts that rule the model out; failing that, some about new atoms."""
+        for tier in range(self._strength.tiers):
+            if tier == len(self._tiers):
+                self._tiers.append(list(self._generate(tier)))
+            pool = self._tiers[tier]
+            inside = [each for each in pool if each.clause.indices <= model.keys()]
+            found = [each for each in inside if not each.clause.at(model)]
+            found = found or [
+                each
+                for each in pool
+                if each not in inside and (not model or each.clause.indices & model.keys())
+            ]
+            if found:
+                found.sort(key=lambda each: (each.clause.degree, each.clause.size))
+                linear = sum(each.clause.degree <= 1 for each in found)
+                found = found[: max(linear, _BATCH if tier == 0 else _BATCH // 2)]
+                self._tiers[tier] = [each for each in pool if each not in found]
+                return found
+        self._refinements += 1
+        return list(self._refine(model)) if self._refinements <= _MAX_REFINEMENTS else []
+
+    def _generate(self, tier: int) -> Iterator[Premise]:
+        for source in TIERS[tier]:
+            self._scene.include(premise.clause for premise in self._premises())
+            self._scene.include([self._denial])
+            yield from self._fresh(source(self._scene))
+
+    def _fresh(self, facts: Iterator[Fact]) -> Iterator[Premise]:
+        try:
+            for fact in islice(facts, _MAX_FACTS):
+                premise = self._context.premise(fact.name, fact.statement)
+                if premise.clause not in self._seen and fits(premise.clause):
+                    self._seen.add(premise.clause)
+                    yield premise
+        except TooLargeError:
+            return
+
+    def _refine(self, model: Model) -> Iterator[Premise]:
+        """Facts made for this model: it gives an integer a fraction, or exp a wrong value."""
+        facts = list(bounds_near(self._scene, model)) if self._strength.tiers > 1 else []
+        for index, value in model.items():
+            atom = self._context.algebra.ring.atoms[index]
+            if evident.is_integer(atom) and value.denominator > 1:
+                below, above = (build.number(floor(value) + step) for step in (0, 1))
+                gap = build.any_of(build.le(atom, below), build.ge(atom, above))
+                facts.append(Fact("an integer", gap))
+        for premise in self._fresh(iter(facts)):
+            if not premise.clause.indices <= model.keys() or not premise.clause.at(model):
+                yield premise
+
+    def needed(self) -> list[Premise]:
+        """After a success: premises that suffice, with those left out that were seen not to matter."""
+        kept, budget = self._premises(), Budget(10**9)
+        limit, size = min(self._strength.limit, 12_000), max(len(kept) // 2, 1)
+        while size and 10**9 - budget.left < 150_000:
+            for start in reversed(range(0, len(kept), size)):
+                fewer = kept[:start] + kept[start + size :]
+                if solve(self._problem(fewer), budget, limit, methods=2) == "unsat":
+                    kept = fewer
+            size //= 2
+        return [premise for premise in kept if fits(premise.clause)]

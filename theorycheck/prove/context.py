@@ -1,0 +1,159 @@
+"""What follows at once from a list of hypotheses."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from theorycheck.language import build
+from theorycheck.language.terms import ONE, Op, Term
+from theorycheck.prove.budget import Budget, TooLargeError
+from theorycheck.prove.facts.definitions import definitions, domain
+from theorycheck.prove.normal import clauses
+from theorycheck.prove.normal.algebra import Algebra
+from theorycheck.prove.normal.clauses import Clause
+from theorycheck.prove.normal.words import Matrix
+from theorycheck.prove.solver import Model, solve
+
+_QUICK = 2_500  # units of work for a side condition
+_MAX_NESTED = 3
+
+
+@dataclass(frozen=True)
+class Premise:
+    """Something true, as it is shown and as the solver gets it."""
+
+    name: str
+    statement: Term
+    clause: Clause
+
+
+class Context:
+    def __init__(self, hypotheses: Sequence[Term], budget: Budget) -> None:
+        self.hypotheses = hypotheses
+        self.budget = budget
+        self.algebra = Algebra(budget, self._entails)
+        self.known: list[Premise] = []
+        self._definitions: dict[int, list[Premise]] = {}
+        self._answers: dict[Clause, bool] = {}
+        self._models: list[Model] = []
+        self._asking: list[Clause] = []
+        self._doubted = False
+        self._read()
+
+    def _read(self) -> None:
+        """The hypotheses are read twice, if later ones may simplify earlier ones."""
+        for hypothesis in self.hypotheses:
+            self._assume(hypothesis)
+        if self._add_rules() or self._doubted:
+            self.algebra.forget()
+            self._definitions.clear()
+            earlier = len(self.known)
+            for hypothesis in self.hypotheses:
+                self._assume(hypothesis)
+            restated = {premise.statement for premise in self.known[earlier:]}
+            self.known[:earlier] = [p for p in self.known[:earlier] if p.statement not in restated]
+
+    def _assume(self, hypothesis: Term) -> None:
+        algebra = self.algebra
+        try:
+            if hypothesis.op is Op.PROPERTY:
+                algebra.properties.assume(algebra.matrix(hypothesis.args[0]), hypothesis.data)
+                return
+            if hypothesis.op is Op.EQ and _is_rule(hypothesis):
+                return
+            clause = algebra.clause(hypothesis)
+            if hypothesis.op in (Op.LT, Op.NE) and hypothesis.args[0].is_scalar:
+                algebra.note_nonzero(algebra.scalar(build.sub(*hypothesis.args)))
+        except TooLargeError:
+            return
+        if clause != clauses.TRUE:
+            self.known.append(Premise("hypothesis", hypothesis, clause))
+            self._answers = {asked: True for asked, yes in self._answers.items() if yes}
+            self._models.clear()
+
+    def _add_rules(self) -> bool:
+        algebra, added = self.algebra, False
+        for hypothesis in sorted(self.hypotheses, key=lambda each: (each.op is Op.EQ, each.depth)):
+            zeros: list[Matrix] = []
+            try:
+                if hypothesis.op is Op.PROPERTY:
+                    matrix = algebra.matrix(hypothesis.args[0])
+                    zeros = algebra.properties.equations(matrix, hypothesis.data)
+                elif hypothesis.op is Op.EQ and _is_rule(hypothesis):
+                    zeros = [algebra.matrix(build.sub(*hypothesis.args))]
+                    self._weigh(zeros[0])
+                for zero in zeros:
+                    algebra.words.rewriter.relate(zero.terms)
+            except TooLargeError:
+                continue
+            if zeros or hypothesis.op is Op.PROPERTY:
+                algebra.forget()
+                added = True
+        return added
+
+    def _weigh(self, zero: Matrix) -> None:
+        """Read `H x = b` as a definition of b: that leaves functions of H acting on x."""
+        words = self.algebra.words
+        ends = [word[-1] for word in sorted(zero.terms, key=len) if word]
+        if zero.columns is ONE and len(set(ends)) > 1 and ends.count(ends[0]) == 1:
+            weights = words.rewriter.weights
+            if words.plain(ends[0]).op is Op.SYMBOL and ends[0] & ~1 not in weights:
+                words.rewriter.weigh(ends[0], 1 + 2 * sum(weights.values()))
+
+    def knows(self, statement: Term) -> bool:
+        return statement in self.hypotheses or self.algebra.knows(statement)
+
+    def premise(self, name: str, statement: Term) -> Premise:
+        return Premise(name, statement, self.algebra.clause(statement))
+
+    def definitions(self, index: int) -> list[Premise]:
+        if index not in self._definitions:
+            found = self._definitions[index] = [Premise(*f) for f in domain(self.algebra, index)]
+            for fact in definitions(self.algebra, self.algebra.ring.atoms[index]):
+                if (premise := self.premise(fact.name, fact.statement)).clause != clauses.TRUE:
+                    found.append(premise)
+        return self._definitions[index]
+
+    def related(self, roots: Iterable[Clause]) -> list[Premise]:
+        """The hypotheses and definitions that share atoms with the clauses, step by step."""
+        waiting = sorted(frozenset().union(*(root.indices for root in roots)))
+        if not waiting:
+            waiting = sorted(frozenset().union(*(each.clause.indices for each in self.known)))
+        seen = set(waiting)
+        found = {each.clause: each for each in self.known if not each.clause.indices}
+        while waiting:
+            index = waiting.pop(0)
+            mentions = [each for each in self.known if index in each.clause.indices]
+            for premise in (*mentions, *self.definitions(index)):
+                found.setdefault(premise.clause, premise)
+                waiting += sorted(premise.clause.indices - seen)
+                seen |= premise.clause.indices
+        return list(found.values())
+
+    def _entails(self, clause: Clause) -> bool:
+        if clause in (clauses.TRUE, clauses.FALSE):
+            return clause == clauses.TRUE
+        if clause not in self._answers:
+            if any(clause == premise.clause for premise in self.known):
+                return True
+            if clause in self._asking or len(self._asking) >= _MAX_NESTED:
+                return False
+            self._asking.append(clause)
+            try:
+                self._answers[clause] = self._ask(clause)
+            finally:
+                self._asking.pop()
+        self._doubted |= not self._answers[clause]
+        return self._answers[clause]
+
+    def _ask(self, clause: Clause) -> bool:
+        if any(clause.indices <= m.keys() and not clause.at(m) for m in self._models[-6:]):
+            return False
+        problem = [~clause, *(premise.clause for premise in self.related([clause]))]
+        answer = solve(problem, self.budget, _QUICK, methods=2)
+        if isinstance(answer, dict) and len(self._asking) == 1:
+            self._models.append(answer)
+        return answer == "unsat"
+
+
+def _is_rule(equation: Term) -> bool:
+    return equation.args[0].is_matrix and equation.args[0].shape != (ONE, ONE)

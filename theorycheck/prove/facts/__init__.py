@@ -1,0 +1,40 @@
+"""True statements about the atoms of a goal, for the solver, which knows only polynomials.
+
+A source of facts takes a `Scene`. Each fact must hold at every point that meets the hypotheses.
+"""
+
+from collections.abc import Callable, Iterator
+
+from theorycheck.prove.facts import exponentials, forms, norms, powers, sums, trigonometry
+from theorycheck.prove.facts.scene import Fact, Scene
+
+# Facts of a later tier are tried only when none of an earlier one helps.
+TIERS: tuple[tuple[Callable[[Scene], Iterator[Fact]], ...], ...] = (
+    (
+        sums.whole_numbers,
+        powers.single,
+        powers.pairs,
+        exponentials.tangents,
+        exponentials.monotone,
+        trigonometry.linear,
+        forms.signs,
+        forms.cauchy_schwarz,
+        forms.traces,
+        norms.triangle,
+        norms.products,
+        sums.closed_forms,
+        sums.terms,
+    ),
+    (
+        powers.against_exp,
+        powers.convexity,
+        exponentials.curves,
+        exponentials.paired_tangents,
+        trigonometry.cubic,
+        forms.squares,
+        norms.comparisons,
+        norms.spectra,
+        sums.integrals,
+    ),
+    (exponentials.series, exponentials.products, trigonometry.pairs, forms.determinants),
+)

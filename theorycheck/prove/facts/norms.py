@@ -1,0 +1,194 @@
+"""Norms and extreme eigenvalues of sums and products."""
+
+from collections.abc import Iterator
+from itertools import combinations, permutations
+
+from theorycheck.language import build
+from theorycheck.language.formula import Formula
+from theorycheck.language.terms import ONE, NormKind, Op, Term
+from theorycheck.prove.facts.scene import Fact, Scene, call, constant, equal, fact
+from theorycheck.prove.normal.words import is_unit
+
+_MAX_NORMS = 8
+_MAX_SPLITS = 12
+
+
+def _norm(matrix: Term, kind: NormKind = "euclidean") -> Formula:
+    return Formula(build.norm(matrix, kind))
+
+
+def _norms(scene: Scene) -> list[Term]:
+    return scene.find(Op.NORM)[:_MAX_NORMS]
+
+
+def _bare(term: Term) -> Term:
+    return _bare(term.args[0]) if term.op in (Op.NAMED, Op.GUARD, Op.NEG) else term
+
+
+def triangle(scene: Scene) -> Iterator[Fact]:
+    name, algebra, norms = "the triangle inequality", scene.algebra, _norms(scene)
+    for a, b, c in combinations(norms, 3):
+        if a.data == b.data == c.data and a.args[0].shape == b.args[0].shape == c.args[0].shape:
+            u, v, w = (algebra.matrix(each.args[0]) for each in (a, b, c))
+            if any(not m.terms for m in (u + v + w, u + v - w, u - v + w, u - v - w)):
+                x, y, z = Formula(a), Formula(b), Formula(c)
+                yield fact(name, (x <= y + z) & (y <= x + z) & (z <= x + y))
+    for whole in norms:
+        if (inside := _bare(whole.args[0])).op is Op.ADD:
+            parts = [_norm(part, whole.data).term for part in inside.args]
+            scene.typed += parts
+            yield fact(name, Formula(whole) <= Formula(build.add(*parts)))
+            if len(parts) == 2:
+                yield fact(name, abs(Formula(parts[0]) - Formula(parts[1])) <= Formula(whole))
+
+
+def _factorisations(scene: Scene, matrix: Term) -> Iterator[tuple[Term, Term]]:
+    """Pairs whose product has the norms of the matrix."""
+    words, inside = scene.algebra.words, _bare(matrix)
+    if inside.op is Op.MATMUL:
+        yield inside.args[0], inside.args[1]
+    if single := scene.algebra.matrix(matrix).single:
+        word, scale = single[0], scene.algebra.term(single[1])
+        for cut in range(1, len(word)):
+            yield build.mul(scale, words.product(word[:cut], ONE)), words.product(word[cut:], ONE)
+
+
+def products(scene: Scene) -> Iterator[Fact]:
+    name, present = "the norm of a product", {term.data for term in _norms(scene)}
+    waiting = [term for term in _norms(scene) if term.data in ("euclidean", "spectral", "nuclear")]
+    for whole in waiting:
+        for left, right in _factorisations(scene, whole.args[0]):
+            if len(waiting) > _MAX_SPLITS:
+                return
+            pairs = [(_norm(left, "spectral"), _norm(right, whole.data))]
+            pairs += [(_norm(left, whole.data), _norm(right, "spectral"))]
+            if "spectral" not in present:
+                pairs = [(_norm(left), _norm(right))] if whole.data == "euclidean" else pairs
+            for first, second in pairs[: 1 if right.is_vector else 2]:
+                yield fact(name, Formula(whole) <= first * second)
+                waiting += [each.term for each in (first, second) if each.term not in waiting]
+    for whole in _norms(scene):
+        inside = _bare(whole.args[0])
+        if inside.op is Op.MATPOW and whole.data == "spectral":
+            base, exponent = inside.args
+            if scene.algebra.is_natural(scene.algebra.scalar(exponent)):
+                yield fact(name, Formula(whole) <= _norm(base, "spectral") ** Formula(exponent))
+        if inside.op is Op.INVERSE and whole.data == "spectral":
+            invertible = Formula(build.has_property(inside.args[0], "invertible"))
+            yield fact(name, invertible, Formula(whole) * _norm(inside.args[0], "spectral") >= 1)
+        if inside.op is Op.MATMUL and whole.data == "row":
+            left, right = inside.args
+            yield fact(name, Formula(whole) <= _norm(left, "row") * _norm(right, "spectral"))
+
+
+def _between(matrix: Term, small: NormKind, large: NormKind) -> Formula | None:
+    """The c with |M|_small <= |M|_large <= sqrt(c) |M|_small, if the norms are so ordered."""
+    rows, columns = Formula(matrix.rows), Formula(matrix.columns)
+    rank = Formula(build.rank(matrix))
+    squares: dict[tuple[NormKind, NormKind], Formula] = {
+        ("max", "euclidean"): rows * columns,
+        ("max", "sum"): (rows * columns) ** 2,
+        ("max", "spectral"): rows * columns,
+        ("max", "row"): columns,
+        ("row", "spectral"): rows,
+        ("row", "euclidean"): rows,
+        ("euclidean", "sum"): rows * columns,
+        ("spectral", "euclidean"): rank,
+        ("spectral", "nuclear"): rank**2,
+        ("euclidean", "nuclear"): rank,
+    }
+    return squares.get((small, large))
+
+
+def comparisons(scene: Scene) -> Iterator[Fact]:
+    name, algebra = "equivalence of norms", scene.algebra
+    kinds = list(dict.fromkeys(("euclidean", *(term.data for term in _norms(scene)))))
+    matrices = list(dict.fromkeys(term.args[0] for term in _norms(scene)))
+    for matrix in matrices[:4]:
+        for small, large in permutations(kinds, 2):
+            if (factor := _between(matrix, small, large)) is not None:
+                a, b = _norm(matrix, small), _norm(matrix, large)
+                yield fact(name, (a <= b) & (b**2 <= factor * a**2))
+    for dual in (("sum", "max"), ("nuclear", "spectral")):
+        if set(dual) & set(kinds):
+            for u, v in (*permutations(matrices[:4], 2), *((m, m) for m in matrices[:4])):
+                if u.shape == v.shape:
+                    bound = _norm(u, dual[0]) * _norm(v, dual[1])
+                    yield fact("Hölder's inequality", abs(Formula(build.inner(u, v))) <= bound)
+    letters = (
+        algebra.words.plain(x) for a in scene.atoms for x in algebra.words.of_atom.get(a, ())
+    )
+    indices = [letter.args[1] for letter in dict.fromkeys(letters) if is_unit(letter)]
+    for whole in _norms(scene):
+        for i in indices:
+            if whole.data == "row":
+                yield fact("a row", _norm(build.row(whole.args[0], i)) <= Formula(whole))
+            for j in [constant(0).term] if whole.args[0].is_vector else indices:
+                yield fact(
+                    "an entry", abs(Formula(build.entry(whole.args[0], i, j))) <= Formula(whole)
+                )
+
+
+def spectra(scene: Scene) -> Iterator[Fact]:
+    algebra = scene.algebra
+
+    def is_symmetric(matrix: Term) -> bool:
+        return matrix.rows is matrix.columns and algebra.knows(
+            build.has_property(matrix, "symmetric")
+        )
+
+    for term in scene.find(Op.RANK):
+        inside = _bare(term.args[0])
+        ranks = [Formula(build.rank(part)) for part in inside.args if part.is_matrix]
+        if inside.op is Op.MATMUL:
+            yield fact(
+                "the rank of a product", (Formula(term) <= ranks[0]) & (Formula(term) <= ranks[1])
+            )
+            size = Formula(inside.args[0].columns)
+            yield fact("Sylvester's inequality", Formula(term) >= ranks[0] + ranks[1] - size)
+            if (
+                algebra.is_zero(build.sub(build.transpose(inside.args[0]), inside.args[1]))
+                if inside.rows is inside.columns
+                else False
+            ):
+                yield fact("the rank of a Gram matrix", equal(Formula(term), ranks[0]))
+        if inside.op is Op.ADD:
+            total = Formula(build.add(*(rank.term for rank in ranks)))
+            yield fact("the rank of a sum", Formula(term) <= total)
+    for term in _norms(scene):
+        matrix = term.args[0]
+        if term.data == "spectral" and scene.find(Op.EIGENVALUE):
+            for gram in (
+                build.mul(build.transpose(matrix), matrix),
+                build.mul(matrix, build.transpose(matrix)),
+            ):
+                top = Formula(build.eigenvalue(gram, "max"))
+                yield fact("the operator norm", equal(Formula(term) ** 2, top))
+            if is_symmetric(matrix):
+                low, high = (Formula(build.eigenvalue(matrix, end)) for end in ("min", "max"))
+                yield fact(
+                    "the operator norm",
+                    equal(Formula(term), Formula(build.maximum(high.term, (-low).term))),
+                )
+        if term.data == "nuclear" and matrix.rows is matrix.columns:
+            trace = Formula(build.trace(matrix))
+            yield fact("the nuclear norm", call("abs", trace) <= Formula(term))
+            yield fact(
+                "the nuclear norm",
+                Formula(build.has_property(matrix, "psd")),
+                equal(trace, Formula(term)),
+            )
+    for term in scene.find(Op.SINGULAR_VALUE):
+        matrix, k = term.args
+        inside = (
+            Formula(k) >= 1,
+            Formula(k) <= Formula(matrix.rows),
+            Formula(k) <= Formula(matrix.columns),
+        )
+        if algebra.is_integer(algebra.scalar(k)):
+            yield fact("singular values", *inside, Formula(term) <= _norm(matrix, "spectral"))
+            gram = build.mul(build.transpose(matrix), matrix)
+            lowest = equal(Formula(term) ** 2, Formula(build.eigenvalue(gram, "min")))
+            yield fact(
+                "singular values", *inside, equal(Formula(k), Formula(matrix.columns)), lowest
+            )

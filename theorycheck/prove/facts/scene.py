@@ -1,0 +1,105 @@
+"""The terms that a goal speaks of."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from theorycheck.evaluate import Rigorous, Undefined, rigorously
+from theorycheck.evaluate.algebraic import ball
+from theorycheck.language import build
+from theorycheck.language.formula import Formula
+from theorycheck.language.terms import Op, Term, walk
+from theorycheck.prove.normal.algebra import Algebra
+from theorycheck.prove.normal.clauses import Clause
+from theorycheck.prove.normal.ratio import fraction
+
+EULER = Formula(Term(Op.CONSTANT, data="e"))
+PI = Formula(Term(Op.CONSTANT, data="pi"))
+
+
+class Fact(NamedTuple):
+    name: str
+    statement: Term
+
+
+def fact(name: str, *parts: Formula) -> Fact:
+    """The last part holds if those before it do."""
+    *guards, claim = (part.term for part in parts)
+    return Fact(name, build.implies(build.all_of(*guards), claim) if guards else claim)
+
+
+def equal(left: Formula, right: Formula | int) -> Formula:
+    other = right.term if isinstance(right, Formula) else build.number(right)
+    return Formula(build.eq(left.term, other))
+
+
+def call(function: str, argument: Formula) -> Formula:
+    return Formula(build.apply(function, argument.term))
+
+
+def constant(value: int | Fraction) -> Formula:
+    return Formula(build.number(value))
+
+
+def enclose(term: Term, digits: int) -> tuple[Fraction, Fraction] | None:
+    """Short rationals below and above a term without symbols."""
+
+    def ends(evaluator: Rigorous) -> tuple[Fraction, Fraction] | None:
+        value = ball(evaluator.at(term))
+        if not abs(value) < 10**30:
+            return None
+        scaled = value * 10**digits
+        if not scaled.rad() < 1:
+            return None
+        low, high = scaled.lower().floor(), scaled.upper().ceil()
+        return fraction(low.fmpq()) / 10**digits, fraction(high.fmpq()) / 10**digits
+
+    try:
+        return rigorously(ends, {}, max_bits=1024)
+    except Undefined:
+        return None
+
+
+def outside_binders(*roots: Term) -> Iterator[Term]:
+    """The subterms in which no variable is bound from outside, operands first."""
+    seen: set[Term] = set()
+
+    def visit(term: Term, bound: frozenset[Term]) -> Iterator[Term]:
+        if term not in seen and term.op is not Op.RECURSION:
+            if closed := term.free.isdisjoint(bound):
+                seen.add(term)
+            elif term.depth < 2:
+                return
+            for operand in dict.fromkeys(term.operands):
+                yield from visit(operand, bound.union(term.bound))
+            if closed:
+                yield term
+
+    for root in roots:
+        yield from visit(root, frozenset())
+
+
+class Scene:
+    """Subterms as they were typed, and the atoms of their normal forms; the conclusion's first."""
+
+    def __init__(self, algebra: Algebra, conclusion: Term, hypotheses: Sequence[Term]) -> None:
+        self.algebra = algebra
+        self.statements = [conclusion, *reversed(hypotheses)]
+        self.typed = list(outside_binders(*self.statements))
+        self.atoms: list[Term] = []
+
+    def include(self, clauses: Iterable[Clause]) -> None:
+        ring = self.algebra.ring
+        found = (ring.atoms[index] for clause in clauses for index in sorted(clause.indices))
+        self.atoms = list(dict.fromkeys((*self.atoms, *found)))
+
+    def find(self, op: Op, data: object = None) -> list[Term]:
+        """Typed terms and atoms of one kind, one for each normal form."""
+        found: dict[Term, Term] = {}
+        for term in (*self.typed, *outside_binders(*self.atoms)):
+            if term.op is op and data in (None, term.data):
+                found.setdefault(self.algebra.term(self.algebra.scalar(term)), term)
+        return list(found.values())
+
+    def mentions(self, function: str) -> bool:
+        return any(term.op is Op.APPLY and term.data == function for term in walk(*self.atoms))

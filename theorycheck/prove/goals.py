@@ -1,0 +1,116 @@
+"""Goals, and the steps that reduce one goal to others."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from itertools import count
+
+from theorycheck.language import build
+from theorycheck.language.definedness import conditions
+from theorycheck.language.statement import Statement
+from theorycheck.language.terms import TRUE, Op, Term, Variable, free_symbols, substitute, walk
+from theorycheck.prove.context import Premise
+
+# Apart from the tags of an author's bound symbols, and from those of the normal form.
+_INTRODUCED = 500
+
+
+@dataclass(frozen=True)
+class Lemma:
+    """A statement that has been proved."""
+
+    title: str
+    statement: Statement
+
+
+@dataclass(frozen=True)
+class Goal:
+    """The conclusion holds wherever the hypotheses do, with every operation read as total."""
+
+    hypotheses: tuple[Term, ...]
+    conclusion: Term
+
+    @property
+    def terms(self) -> tuple[Term, ...]:
+        return (self.conclusion, *self.hypotheses)
+
+    @property
+    def dimensions(self) -> tuple[Term, ...]:
+        return Statement(self.hypotheses, self.conclusion).dimensions
+
+    def assuming(self, *statements: Term) -> Goal:
+        parts = (part for statement in statements for part in build.conjuncts(statement))
+        kept = dict.fromkeys(part for part in (*self.hypotheses, *parts) if part is not TRUE)
+        return Goal(tuple(kept), self.conclusion)
+
+    def concluding(self, conclusion: Term) -> Goal:
+        return Goal(self.hypotheses, conclusion)
+
+    def substituted(self, changes: Mapping[Term, Term]) -> Goal:
+        conclusion, *hypotheses = (substitute(term, changes) for term in self.terms)
+        return Goal((), conclusion).assuming(*hypotheses)
+
+    def new_symbol(
+        self,
+        names: str,
+        *,
+        integer: bool = False,
+        shape: tuple[Term, ...] = (),
+        avoid: Iterable[Term] = (),
+    ) -> Term:
+        """A symbol that the goal doesn't use, with the first unused of the names if there is one."""
+        terms = (*self.terms, *avoid)
+        used = {*free_symbols(*terms), *(s for term in walk(*terms) for s in term.bound)}
+        visible = {symbol.data.name for symbol in free_symbols(*terms)}
+        first = names.split()[0]
+        choices = (*names.split(), *(first + "'" * primes for primes in range(1, 4)))
+        name = next((name for name in choices if name not in visible), first)
+        tags = {symbol.data.tag for symbol in used if symbol.data.name == name}
+        tag = next(tag for tag in count(_INTRODUCED) if tag not in tags)
+        return Term(Op.SYMBOL, data=Variable(name, integer, None, tag), shape=shape)
+
+
+def met(statement: Term) -> list[Term]:
+    """What a point knows when it meets a statement: it is defined there, and true."""
+    return [term for part in build.conjuncts(statement) for term in (*conditions(part), part)]
+
+
+@dataclass(frozen=True)
+class Reduction:
+    """The goal holds if all of `goals` do.
+
+    `reason` is prose in which `{0}`, `{1}`, ... stand for `terms`; if it is empty, the step is too
+    small to print. `labels` introduce the goals, and a goal whose label is None is a side
+    condition, whose proof is printed only if it is long.
+    """
+
+    reason: str
+    goals: tuple[Goal, ...] = ()
+    terms: tuple[Term, ...] = ()
+    labels: tuple[str | None, ...] = ()
+    shown: Term | None = None  # printed with the reason, in place of the new conclusion
+    quiet: bool = False  # the new conclusion is not worth printing
+    final: bool = False  # nothing is lost by this step, so no other need be tried
+    premises: Callable[[], list[Premise]] | None = None  # what a solver needed
+
+
+def with_side_conditions(
+    reason: str,
+    sides: Iterable[Goal],
+    main: Goal,
+    *terms: Term,
+    shown: Term | None = None,
+    quiet: bool = False,
+    final: bool = False,
+) -> Reduction:
+    goals = (*sides, main)
+    labels = (*[None] * (len(goals) - 1), "")
+    return Reduction(reason, goals, terms, labels, shown, quiet, final)
+
+
+@dataclass(frozen=True)
+class Derivation:
+    goal: Goal
+    reduction: Reduction
+    parts: tuple[Derivation, ...]

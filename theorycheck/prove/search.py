@@ -1,0 +1,124 @@
+"""Depth-first search over the tactics. It decides what is tried, never what is true."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+from theorycheck.language.errors import ClaimError
+from theorycheck.language.terms import Term
+from theorycheck.prove.arithmetic import Strength
+from theorycheck.prove.budget import Budget, TooLargeError
+from theorycheck.prove.context import Context
+from theorycheck.prove.goals import Derivation, Goal, Lemma, Reduction
+from theorycheck.prove.normal.algebra import Algebra
+
+MAX_CHOICES = 7  # steps that are not final, along one branch
+MAX_DEPTH = 60
+
+
+@dataclass(frozen=True)
+class Tactic:
+    reduce: Callable[[Goal, Search], Iterator[Reduction]]
+    uses: int = MAX_DEPTH  # along one branch
+    telling: bool = False  # if it leaves a goal open, that is the goal to show the author
+    costly: bool = False  # left out of the first round
+
+
+class Search:
+    def __init__(self, tactics: Sequence[Tactic], budget: Budget, lemmas: Sequence[Lemma]) -> None:
+        self.budget = budget
+        self.lemmas = list(lemmas)
+        self.landmarks: list[Term] = []  # values worth trying as witnesses
+        self.strength = Strength(0, 0, 0, 0)
+        self.first_round = True
+        self.stuck: Goal | None = None
+        self._tactics = tactics
+        self._contexts: dict[tuple[Term, ...], Context] = {}
+        self._proved: dict[Goal, Derivation] = {}
+        self._failed: dict[Goal, tuple[int, Goal]] = {}
+        self._open: list[Goal] = []
+        self._path: list[Tactic] = []
+        self._choices = 0
+
+    def begin_round(self, strength: Strength, *, first: bool) -> None:
+        self.strength, self.first_round = strength, first
+        self._failed.clear()
+
+    def context(self, goal: Goal) -> Context:
+        if goal.hypotheses not in self._contexts:
+            self._contexts[goal.hypotheses] = Context(goal.hypotheses, self.budget)
+        return self._contexts[goal.hypotheses]
+
+    def algebra(self, goal: Goal) -> Algebra:
+        return self.context(goal).algebra
+
+    def knows(self, goal: Goal, statement: Term) -> bool:
+        """Whether the goal's hypotheses give the statement at once."""
+        return statement in goal.hypotheses or self.algebra(goal).knows(statement)
+
+    def probe(self, goal: Goal) -> bool:
+        """A short search, with which a tactic can choose its side conditions."""
+        choices, self._choices = self._choices, max(self._choices, MAX_CHOICES - 3)
+        try:
+            return self.prove(goal) is not None
+        finally:
+            self._choices = choices
+
+    def prove(self, goal: Goal) -> Derivation | None:
+        if goal in self._proved:
+            return self._proved[goal]
+        if goal in self._failed and self._failed[goal][0] <= self._choices:
+            self.stuck = self._failed[goal][1]
+            return None
+        if goal in self._open or len(self._open) >= MAX_DEPTH:
+            self.stuck = goal
+            return None
+        self._open.append(goal)
+        try:
+            outcome = self._try_tactics(goal)
+        finally:
+            self._open.pop()
+        if isinstance(outcome, Goal):
+            self._failed[goal], self.stuck = (self._choices, outcome), outcome
+            return None
+        self._proved[goal] = outcome
+        return outcome
+
+    def _try_tactics(self, goal: Goal) -> Derivation | Goal:
+        """A derivation, or else the goal that is worth showing."""
+        remaining: Goal | None = None
+        for tactic in self._tactics:
+            if self._path.count(tactic) >= tactic.uses or (tactic.costly and self.first_round):
+                continue
+            self.budget.spend(100)
+            self._path.append(tactic)
+            try:
+                for reduction in tactic.reduce(goal, self):
+                    self.stuck = goal
+                    if (parts := self._prove_all(reduction)) is not None:
+                        return Derivation(goal, reduction, parts)
+                    if reduction.final or tactic.telling:
+                        remaining = remaining or self.stuck
+                    if reduction.final:
+                        return remaining or goal
+            except (TooLargeError, ClaimError):  # a ClaimError: too deep, or no derivative
+                continue
+            finally:
+                self._path.pop()
+        return remaining or goal
+
+    def _prove_all(self, reduction: Reduction) -> tuple[Derivation, ...] | None:
+        cost = bool(reduction.goals) and not reduction.final
+        if self._choices + cost > MAX_CHOICES:
+            return None
+        self._choices += cost
+        try:
+            parts = []
+            for goal in reduction.goals:
+                if (part := self.prove(goal)) is None:
+                    return None
+                parts.append(part)
+            return tuple(parts)
+        finally:
+            self._choices -= cost

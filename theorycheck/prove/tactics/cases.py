@@ -1,0 +1,66 @@
+"""Case distinctions."""
+
+from collections.abc import Iterator
+
+from theorycheck.language import build
+from theorycheck.language.terms import ZERO, Op, Term, free_symbols, walk
+from theorycheck.prove.facts.scene import outside_binders
+from theorycheck.prove.goals import Goal, Reduction
+from theorycheck.prove.normal.powers import is_call
+from theorycheck.prove.search import Search
+from theorycheck.prove.tactics.derivative import is_transcendental
+from theorycheck.prove.tactics.induction import first_value
+from theorycheck.prove.tactics.logic import opposite
+
+_MAX_VALUES = 12
+
+
+def _by_cases(goal: Goal, cases: list[Term]) -> Reduction:
+    labels = tuple(f"Case {{{position}}}:" for position in range(len(cases)))
+    return Reduction("", tuple(map(goal.assuming, cases)), tuple(cases), labels)
+
+
+def _tests(goal: Goal) -> Iterator[Term]:
+    for term in outside_binders(goal.conclusion):
+        if term.op is Op.PIECEWISE:
+            yield from term.args[1::2]
+        elif is_call(term, "abs") or is_call(term, "sign"):
+            yield build.ge(term.args[0], ZERO)
+        elif term.op in (Op.MAX, Op.MIN):
+            yield build.ge(*term.args[:2])
+        elif term.op is Op.POW and is_transcendental(term):
+            yield build.eq(term.args[0], ZERO)
+
+
+def split(goal: Goal, search: Search) -> Iterator[Reduction]:
+    for hypothesis in goal.hypotheses:
+        if hypothesis.op is Op.OR and all(
+            part.op in (Op.EQ, Op.PROPERTY, Op.AND) for part in hypothesis.args
+        ):
+            kept = Goal(tuple(h for h in goal.hypotheses if h is not hypothesis), goal.conclusion)
+            yield _by_cases(kept, list(hypothesis.args))
+            return
+    if any(
+        t.is_matrix or t.bound or is_transcendental(t) or t.op is Op.APPLY
+        for t in walk(goal.conclusion)
+    ):
+        for n in free_symbols(goal.conclusion):
+            if n.is_scalar and n.data.integer and n.data.tag == 0:
+                yield from _values(goal, search, n)
+    if not any(t.is_matrix or t.bound or is_transcendental(t) for t in walk(goal.conclusion)):
+        return  # the solver has made these distinctions itself
+    for test in _tests(goal):
+        if not (search.knows(goal, test) or search.knows(goal, opposite(test))):
+            yield _by_cases(goal, [test, opposite(test)])
+            return
+
+
+def _values(goal: Goal, search: Search, n: Term) -> Iterator[Reduction]:
+    """An integer with a short range."""
+    if not any(n in h.free and h.op in (Op.LE, Op.LT) for h in goal.hypotheses):
+        return
+    first = first_value(goal, search, n)
+    if first is None or not search.knows(goal, build.lt(n, build.number(first + _MAX_VALUES))):
+        return
+    values = (build.eq(n, build.number(value)) for value in range(first, first + _MAX_VALUES))
+    yield _by_cases(goal, [case for case in values if not search.knows(goal, opposite(case))])

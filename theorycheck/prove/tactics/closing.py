@@ -1,0 +1,54 @@
+"""Tactics that leave nothing to prove."""
+
+from collections.abc import Iterator
+
+from theorycheck.evaluate import Undefined, truth
+from theorycheck.language import build
+from theorycheck.language.terms import Op, walk
+from theorycheck.prove.arithmetic import Refutation, Strength
+from theorycheck.prove.goals import Goal, Reduction
+from theorycheck.prove.normal import clauses
+from theorycheck.prove.search import Search
+
+_SOLVED = "By real arithmetic: z3 shows that the facts it was handed exclude the opposite."
+
+
+def assumption(goal: Goal, search: Search) -> Iterator[Reduction]:
+    if goal.conclusion in goal.hypotheses:
+        yield Reduction("This has been assumed or shown above.")
+
+
+def evaluation(goal: Goal, search: Search) -> Iterator[Reduction]:
+    if goal.conclusion.free or any(term.op is Op.ORACLE for term in walk(goal.conclusion)):
+        return
+    search.budget.spend(2_000)
+    try:
+        holds = truth(goal.conclusion, {})
+    except Undefined:
+        return
+    if holds:
+        yield Reduction("By exact or ball arithmetic.")
+
+
+def identity(goal: Goal, search: Search) -> Iterator[Reduction]:
+    conclusion, algebra = goal.conclusion, search.algebra(goal)
+    if conclusion.op in (Op.EQ, Op.LE) and algebra.is_zero(build.sub(*conclusion.args)):
+        used = "" if not algebra.words.rewriter.rules else ", using the known matrix equations"
+        yield Reduction(f"Both sides expand to the same expression{used}.")
+    elif conclusion.op is Op.PROPERTY and algebra.clause(conclusion) == clauses.TRUE:
+        yield Reduction("This follows from the form of the matrix and the hypotheses.")
+
+
+def immediate(goal: Goal, search: Search) -> Iterator[Reduction]:
+    """Arithmetic with the hypotheses and the meaning of each atom, and no further facts."""
+    if search.algebra(goal).clause(goal.conclusion) == clauses.TRUE:
+        yield Reduction("After expanding and cancelling, the signs of the terms show this.")
+    elif search.knows(goal, goal.conclusion):
+        attempt = Refutation(search.context(goal), goal.conclusion, Strength(0, 1, 5_000, 0))
+        yield Reduction(_SOLVED, premises=attempt.needed)
+
+
+def arithmetic(goal: Goal, search: Search) -> Iterator[Reduction]:
+    attempt = Refutation(search.context(goal), goal.conclusion, search.strength)
+    if attempt.succeeds():
+        yield Reduction(_SOLVED, premises=attempt.needed)

@@ -1,0 +1,128 @@
+"""The mean value theorem: a function that falls up to a point and then rises is least there."""
+
+from collections.abc import Iterator
+
+from theorycheck.language import build
+from theorycheck.language.calculus import differential
+from theorycheck.language.definedness import conditions, is_continuous
+from theorycheck.language.terms import ONE, ZERO, Op, Term, free_symbols, substitute, walk
+from theorycheck.prove.goals import Goal, Reduction
+from theorycheck.prove.normal.algebra import Algebra
+from theorycheck.prove.normal.powers import is_call
+from theorycheck.prove.normal.ratio import Ratio
+from theorycheck.prove.search import Search
+from theorycheck.prove.tactics.sides import against_zero, gap, is_comparison
+from theorycheck.prove.tactics.solving import solutions
+
+_SMOOTH = ("exp", "log", "sin", "cos", "tan", "atan", "asin", "acos", "erf")
+_MAX_ANCHORS = 2
+_MAX_VARIABLES = 3
+
+
+def is_transcendental(term: Term) -> bool:
+    if term.op is Op.POW:
+        return (
+            term.args[1].op is not Op.NUMBER
+            or term.args[1].data.denominator > 2
+            or abs(term.args[1].data) > 12
+        )
+    return term.op is Op.APPLY and term.data in _SMOOTH
+
+
+def _variables(goal: Goal, algebra: Algebra, value: Ratio) -> list[Term]:
+    """Those in transcendental terms, and in nothing but scalar functions."""
+    inside = list(walk(*algebra.ring.atoms_of(value)))
+    hard = [term for term in inside if is_transcendental(term)]
+    barred = free_symbols(*(term for term in inside if not term.is_scalar or term.bound))
+    found = [x for x in free_symbols(*hard) if x.is_scalar and x not in barred]
+    return sorted(found, key=lambda x: (x.data.integer, -x.data.tag))[:_MAX_VARIABLES]
+
+
+def _forms(algebra: Algebra, value: Ratio, x: Term) -> Iterator[Ratio]:
+    """Positive multiples of the value. A logarithm on its own disappears in the derivative."""
+    for atom in algebra.ring.atoms_of(value):
+        if x in atom.free and (is_call(atom, "log") or is_call(atom, "atan")):
+            slope = value.slope(algebra.ring.index(atom))
+            if slope and x in algebra.term(slope).free:
+                yield from (
+                    value / (slope * sign) for sign in (1, -1) if algebra.is_positive(slope * sign)
+                )
+    yield value
+    bottom = Ratio.whole(value.bottom)
+    if x in algebra.term(bottom).free:
+        yield from (value * bottom * sign for sign in (1, -1) if algebra.is_positive(bottom * sign))
+
+
+def _anchors(goal: Goal, search: Search, function: Term, x: Term) -> list[Term]:
+    """Points where the function may be least: zeros first, then critical points and ends."""
+    algebra = search.algebra(goal)
+    ends = [ONE] if x.data.integer and x.data.sign == "positive" else [ZERO] if x.data.sign else []
+    for hypothesis in filter(is_comparison, reversed(goal.hypotheses)):
+        if x in hypothesis.free:
+            ends += solutions(algebra, build.sub(*hypothesis.args), x)
+    others = [symbol for symbol in free_symbols(function) if symbol.is_scalar and symbol is not x]
+    critical = list(solutions(algebra, differential(function, x, ONE), x))
+    zeros, rest = [], []
+    for point in dict.fromkeys((*critical, ZERO, ONE, *ends, *others)):
+        there = substitute(function, {x: point})
+        if not all(search.knows(goal, condition) for condition in conditions(there)):
+            continue
+        if algebra.is_zero(there):
+            zeros.append(point)
+        elif point in critical or (point in ends and point.free <= function.free):
+            rest.append(point)
+    return (zeros + rest)[:_MAX_ANCHORS]
+
+
+def monotone(goal: Goal, search: Search) -> Iterator[Reduction]:
+    if goal.conclusion.op not in (Op.LE, Op.LT):
+        return
+    algebra = search.algebra(goal)
+    value = gap(algebra, goal.conclusion)
+    for x in _variables(goal, algebra, value):
+        for form in _forms(algebra, value, x):
+            function = algebra.readable(form)
+            if is_continuous(function, x):
+                for anchor in _anchors(goal, search, function, x):
+                    yield from _from_anchor(goal, search, function, x, anchor)
+
+
+def _from_anchor(
+    goal: Goal, search: Search, function: Term, x: Term, anchor: Term
+) -> Iterator[Reduction]:
+    z = goal.new_symbol("z w s r")
+    moved = substitute(function, {x: z})
+    slope = differential(moved, z, ONE)
+    strict = goal.conclusion.op is Op.LT
+    there = substitute(function, {x: anchor})
+    # A strict inequality comes from the anchor or, away from it, from the slope.
+    steep = strict and search.algebra(goal).is_zero(there)
+    start = goal.concluding((build.gt if strict and not steep else build.ge)(there, ZERO))
+    sides = [goal.concluding(build.ne(x, anchor))] if steep else []
+    goals, labels = [start], ["At {2}:"]
+    for low, high, sign, label in (
+        (anchor, x, 1, "For {3}, it rises:"),
+        (x, anchor, -1, "For {4}, it falls:"),
+    ):
+        if search.knows(goal, build.le(high, low)):
+            continue
+        closed = goal.assuming(build.lt(low, high), build.le(low, z), build.le(z, high))
+        between = goal.assuming(build.lt(low, z), build.lt(z, high))
+        needed = [(closed, conditions(moved)), (between, conditions(slope))]
+        for where, listed in needed:
+            sides += [where.concluding(condition) for condition in listed]
+            if not all(search.knows(where, condition) for condition in listed):
+                return
+        local = search.algebra(between)
+        like = (build.gt if steep else build.ge)(ONE, ZERO)
+        goals.append(between.concluding(against_zero(local, like, local.scalar(slope) * sign)))
+        labels.append(label)
+    reason = "It is enough that {0} is " + ("positive" if strict else "not negative")
+    reason += ". We follow it as a function of {1}, by the sign of its derivative."
+    terms = (
+        function,
+        x,
+        build.eq(x, anchor),
+        *(build.all_of(build.lt(a, z), build.lt(z, b)) for a, b in ((anchor, x), (x, anchor))),
+    )
+    yield Reduction(reason, (*sides, *goals), terms, (*[None] * len(sides), *labels), quiet=True)

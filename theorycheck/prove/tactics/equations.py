@@ -1,0 +1,71 @@
+"""A hypothesis that defines a symbol or an iterate is substituted everywhere."""
+
+from collections.abc import Iterator
+
+from theorycheck.language import build, evident
+from theorycheck.language.terms import ZERO, Op, Term, walk
+from theorycheck.prove.facts.definitions import declared
+from theorycheck.prove.goals import Goal, Reduction
+from theorycheck.prove.search import Search
+
+
+def _isolations(equation: Term) -> Iterator[tuple[Term, Term]]:
+    """Each way to read the equation as `target = value`."""
+    for side, other in (equation.args, equation.args[::-1]):
+        yield side, other
+    for side, other in (equation.args, equation.args[::-1]):
+        for position, part in enumerate(side.args if side.op is Op.ADD else ()):
+            if part.op is Op.ITERATE or (part.is_matrix and part.is_vector):
+                rest = (each for i, each in enumerate(side.args) if i != position)
+                yield part, build.add(other, *(_negated(each) for each in rest))
+
+
+def _negated(term: Term) -> Term:
+    return term.args[0] if term.op is Op.NEG else build.neg(term)
+
+
+def _definition(goal: Goal, equation: Term) -> tuple[Term, Term] | None:
+    usable = []
+    for target, value in _isolations(equation):
+        if (
+            target.op not in (Op.SYMBOL, Op.ITERATE)
+            or target in value.free
+            or target in walk(value)
+        ):
+            continue
+        if target in goal.dimensions:
+            size = evident.literal(value)
+            if size is not None and size >= 1 and size.denominator == 1:
+                usable.append((target, build.number(size)))
+            elif value in goal.dimensions:
+                usable.append((target, value))
+        elif target.op is Op.ITERATE or not any(term.op is Op.ITERATE for term in walk(value)):
+            # An integer stays one, so that it can still count steps and terms.
+            if target.op is Op.ITERATE or not target.data.integer or evident.is_integer(value):
+                usable.append((target, value))
+    return min(usable, key=lambda pair: pair[0].op is Op.SYMBOL, default=None)
+
+
+def eliminate(goal: Goal, search: Search) -> Iterator[Reduction]:
+    for hypothesis in goal.hypotheses:
+        if hypothesis.op is not Op.EQ:
+            continue
+        rest = Goal(tuple(h for h in goal.hypotheses if h is not hypothesis), goal.conclusion)
+        left, right = hypothesis.args
+        if left.op is Op.NORM and right is ZERO:
+            vanishes = build.eq(left.args[0], ZERO)
+            yield Reduction(
+                "Only 0 has norm 0, so {0}.", (rest.assuming(vanishes),), (vanishes,), final=True
+            )
+            return
+        if (definition := _definition(goal, hypothesis)) is not None:
+            target, value = definition
+            domain = declared(target, target) if target.op is Op.SYMBOL and target.is_scalar else []
+            replaced = (
+                Goal((), goal.conclusion)
+                .assuming(*domain, *rest.hypotheses)
+                .substituted({target: value})
+            )
+            reason = "Substitute {0}." if replaced.conclusion is not goal.conclusion else ""
+            yield Reduction(reason, (replaced,), (build.eq(target, value),), quiet=True, final=True)
+            return

@@ -1,0 +1,156 @@
+"""Sequences given by a recursion: closed forms, invariants, and the step before."""
+
+from collections.abc import Iterator
+
+from theorycheck.language import build
+from theorycheck.language.iteration import Recursion
+from theorycheck.language.terms import ONE, ZERO, Op, Term, free_symbols, substitute, walk
+from theorycheck.prove.facts.scene import outside_binders
+from theorycheck.prove.goals import Goal, Reduction, with_side_conditions
+from theorycheck.prove.normal.algebra import Algebra
+from theorycheck.prove.normal.words import Matrix
+from theorycheck.prove.search import Search
+
+_MAX_FIXED_POINTS = 12
+
+
+def _iterates(*statements: Term) -> list[Term]:
+    return [term for term in outside_binders(*statements) if term.op is Op.ITERATE]
+
+
+def _linear_part(algebra: Algebra, update: Term, state: Term) -> Term | None:
+    """A guess at M in update = M * state + b."""
+    if state.is_scalar:
+        slope = algebra.scalar(update).slope(algebra.ring.index(state))
+        return None if slope is None else algebra.readable(slope)
+    last = algebra.words.number(state)
+    terms = {
+        word[:-1]: c for word, c in algebra.matrix(update).terms.items() if word[-1:] == (last,)
+    }
+    return algebra.words.term(Matrix(state.rows, state.rows, terms))
+
+
+def _fixed_points(goal: Goal, update: Term, state: Term, factor: Term) -> Iterator[Term]:
+    subterms = [
+        t for t in outside_binders(*goal.terms) if t.shape == state.shape and not _iterates(t)
+    ]
+    yield from (t.args[0] for t in subterms if t.op is Op.NEG)
+    yield build.zero_like(state)
+    offset = substitute(update, {state: build.zero_like(state)})
+    if state.is_scalar:
+        yield build.div(offset, build.sub(ONE, factor))
+    yield from (term for term in subterms if term.op in (Op.SYMBOL, Op.NAMED))
+    if state.is_matrix:
+        yield build.mul(build.inverse(build.sub(build.identity(state.rows), factor)), offset)
+
+
+def closed_form(goal: Goal, search: Search) -> Iterator[Reduction]:
+    """If each step maps x - c to M (x - c), then t steps map it to M**t (x - c)."""
+    for iterate in _iterates(goal.conclusion):
+        algebra, recursion = search.algebra(goal), Recursion.of(iterate)
+        steps = algebra.scalar(iterate.args[1])
+        if len(recursion.states) > 1 or steps.constant is not None or not algebra.is_natural(steps):
+            continue
+        state, k = (
+            goal.new_symbol("x z w", shape=iterate.shape or ()),
+            goal.new_symbol("k", integer=True),
+        )
+        (update,) = recursion.advance(k, [state])
+        factor = _linear_part(algebra, update, state)
+        if factor is None or not factor.free.isdisjoint((state, k)):
+            continue
+        for point in list(dict.fromkeys(_fixed_points(goal, update, state, factor)))[
+            :_MAX_FIXED_POINTS
+        ]:
+            moved, before = build.sub(update, point), build.mul(factor, build.sub(state, point))
+            if not point.free.isdisjoint((state, k)) or not algebra.is_zero(
+                build.sub(moved, before)
+            ):
+                continue
+            point = point if point.op in (Op.SYMBOL, Op.NAMED) else algebra.tidy(point)
+            changes = {
+                each: _after(each.args[1], factor, recursion.starts[0], point)
+                for each in _iterates(*goal.terms)
+                if each.args[0] is recursion.node
+                and algebra.is_natural(algebra.scalar(each.args[1]))
+            }
+            yield Reduction(
+                "Each step multiplies the difference from {0} by {1}, so by induction:",
+                (goal.substituted(changes),),
+                (point, factor),
+                shown=build.eq(iterate, changes[iterate]),
+            )
+            return
+
+
+def _after(steps: Term, factor: Term, start: Term, point: Term) -> Term:
+    if point is build.zero_like(point):
+        return build.mul(build.power(factor, steps), start)
+    return build.add(point, build.mul(build.power(factor, steps), build.sub(start, point)))
+
+
+def shift(goal: Goal, search: Search) -> Iterator[Reduction]:
+    """Write t as s + 1 where t - 1 counts steps, or where only the last step may matter."""
+    algebra = search.algebra(goal)
+    counted = [
+        t for t in outside_binders(goal.conclusion) if t.op in (Op.ITERATE, Op.MATPOW, Op.POW)
+    ]
+    for term in counted:
+        steps = algebra.scalar(term.args[1])
+        symbols = [
+            s for s in free_symbols(term.args[1]) if s.data.integer and s not in goal.dimensions
+        ]
+        if len(symbols) != 1 or not (
+            steps.offset < 0 or (term.op is Op.ITERATE and not steps.offset)
+        ):
+            continue
+        (t,), by = symbols, build.number(max(1, int(-steps.offset)))
+        if search.knows(goal, build.ge(t, by)):
+            s = goal.new_symbol("s k j", integer=True)
+            rest = goal.substituted({t: build.add(s, by)}).assuming(build.ge(s, ZERO))
+            yield Reduction("Write {0}.", (rest,), (build.eq(t, build.add(s, by)),), quiet=True)
+            return
+
+
+def _guesses(goal: Goal, state: Term, start: Term) -> Iterator[Term]:
+    if state.is_scalar:
+        yield from (build.gt(state, ZERO), build.ge(state, ZERO), build.le(state, ONE))
+        yield from (build.lt(state, ONE), build.ge(state, ONE))
+        yield from (build.le(state, start), build.ge(state, start))
+    for hypothesis in goal.hypotheses:
+        if start.op is Op.SYMBOL and start in hypothesis.free and not _iterates(hypothesis):
+            if hypothesis.op is not Op.FOR_ALL:
+                yield substitute(hypothesis, {start: state})
+
+
+def invariants(goal: Goal, search: Search) -> Iterator[Reduction]:
+    """Simple facts about the start that every step preserves: the largest such set of guesses."""
+    nodes = dict.fromkeys(t.args[0] for t in walk(goal.conclusion) if t.op is Op.ITERATE)
+    for recursion in (Recursion(node) for node in nodes if node.free <= goal.conclusion.free):
+        k = goal.new_symbol("k j i", integer=True)
+        states = recursion.at(k)
+        first = dict(zip(states, recursion.starts, strict=True))
+        following = dict(zip(states, recursion.advance(k, states), strict=True))
+        guesses = [
+            guess
+            for state, start in first.items()
+            for guess in dict.fromkeys(_guesses(goal, state, start))
+            if search.knows(goal, substitute(guess, first))
+        ]
+        while True:
+            step = goal.assuming(build.ge(k, ZERO), *guesses)
+            kept = [guess for guess in guesses if search.knows(step, substitute(guess, following))]
+            if kept == guesses:
+                break
+            guesses = kept
+        if guesses:
+            claim = build.all_of(*guesses)
+            always = build.quantified(Op.FOR_ALL, (k,), build.implies(build.ge(k, ZERO), claim))
+            sides = (
+                goal.concluding(substitute(claim, first)),
+                step.concluding(substitute(claim, following)),
+            )
+            reason = (
+                "The start meets the following and every step keeps it, so it holds for all {0}:"
+            )
+            yield with_side_conditions(reason, sides, goal.assuming(always), k, shown=claim)

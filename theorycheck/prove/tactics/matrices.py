@@ -1,0 +1,105 @@
+"""Statements about matrices, as statements about vectors and scalars."""
+
+from collections.abc import Iterator
+
+from theorycheck.language import build
+from theorycheck.language.terms import ONE, ZERO, Op, Term, substitute
+from theorycheck.prove.facts.scene import outside_binders
+from theorycheck.prove.goals import Goal, Reduction, with_side_conditions
+from theorycheck.prove.search import Search
+from theorycheck.prove.tactics.sides import TWO
+
+_MAX_ATTAINED = 3
+
+
+def _squared_norm(term: Term) -> Term:
+    return build.power(build.norm(term), TWO)
+
+
+def properties(goal: Goal, search: Search) -> Iterator[Reduction]:
+    conclusion = goal.conclusion
+    if conclusion.op is Op.EQ and conclusion.args[0].is_matrix:
+        yield from _equation(goal, search)
+    if conclusion.op is not Op.PROPERTY:
+        return
+    (matrix,), name = conclusion.args, conclusion.data
+    flipped, v = build.transpose(matrix), goal.new_symbol("v u w", shape=(matrix.rows, ONE))
+    form, nonzero = build.inner(v, build.mul(matrix, v)), build.gt(_squared_norm(v), ZERO)
+    symmetric = [goal.concluding(build.has_property(matrix, "symmetric"))]
+    if name == "symmetric":
+        yield Reduction("", (goal.concluding(build.eq(flipped, matrix)),))
+    elif name == "orthogonal":
+        gram = build.eq(build.mul(flipped, matrix), build.identity(matrix.rows))
+        yield Reduction("The matrix is square.", (goal.concluding(gram),))
+    elif name == "psd":
+        rest = goal.concluding(build.ge(form, ZERO))
+        yield with_side_conditions(
+            "The matrix is symmetric. Take any vector {0}.", symmetric, rest, v
+        )
+    elif name == "positive_definite":
+        rest = goal.assuming(nonzero).concluding(build.gt(form, ZERO))
+        yield with_side_conditions(
+            "The matrix is symmetric. Take any {0}.", symmetric, rest, build.ne(v, ZERO)
+        )
+    elif name == "invertible":
+        if search.knows(goal, determinant := build.ne(build.det(matrix), ZERO)):
+            yield Reduction("Use the determinant.", (goal.concluding(determinant),))
+        reason = "It is enough that no {0} is mapped to 0."
+        for positive in (form, _squared_norm(build.mul(matrix, v))):
+            rest = goal.assuming(nonzero).concluding(build.gt(positive, ZERO))
+            yield Reduction(reason, (rest,), (build.ne(v, ZERO),))
+
+
+def _equation(goal: Goal, search: Search) -> Iterator[Reduction]:
+    algebra, difference = search.algebra(goal), build.sub(*goal.conclusion.args)
+    normal = algebra.matrix(difference)
+    zeros = [build.eq(algebra.readable(value), ZERO) for value in normal.terms.values()]
+    if all(value.constant is None for value in normal.terms.values()):
+        rest = goal.concluding(build.all_of(*zeros))
+        yield Reduction(
+            "Expand both sides, and compare the coefficients of like products.", (rest,)
+        )
+    if any(
+        algebra.words.plain(x).op in (Op.SUM, Op.HADAMARD, Op.MAP, Op.DIAG)
+        for w in normal.terms
+        for x in w
+    ):
+        i = goal.new_symbol("i j k", integer=True)
+        j = (
+            goal.new_symbol("j k l", integer=True, avoid=[i])
+            if difference.columns is not ONE
+            else ZERO
+        )
+        inside = [
+            build.le(ZERO, i),
+            build.lt(i, difference.rows),
+            build.le(ZERO, j),
+            build.lt(j, difference.columns),
+        ]
+        entries = build.eq(*(build.entry(side, i, j) for side in goal.conclusion.args))
+        yield Reduction("Compare the entries.", (goal.assuming(*inside).concluding(entries),))
+    rest = goal.concluding(build.le(_squared_norm(difference), ZERO))
+    yield Reduction("Only 0 has norm 0.", (rest,))
+
+
+def attained(goal: Goal, search: Search) -> Iterator[Reduction]:
+    """An operator norm or an extreme eigenvalue is reached at some unit vector."""
+    extremes = [
+        term
+        for term in outside_binders(goal.conclusion)
+        if (term.op, term.data)
+        in ((Op.NORM, "spectral"), (Op.EIGENVALUE, "max"), (Op.EIGENVALUE, "min"))
+    ]
+    for extreme in sorted(extremes, key=lambda term: -term.depth)[:_MAX_ATTAINED]:
+        (matrix,) = extreme.args
+        v = goal.new_symbol("v u w", shape=(matrix.columns, ONE))
+        image = build.mul(matrix, v)
+        if extreme.op is Op.NORM:
+            value = build.norm(image)
+        elif search.knows(goal, build.has_property(matrix, "symmetric")):
+            value = build.inner(v, image)
+        else:
+            continue
+        rest = goal.assuming(build.eq(_squared_norm(v), ONE), build.eq(extreme, value))
+        rest = rest.concluding(substitute(goal.conclusion, {extreme: value}))
+        yield Reduction("Take a unit vector {0} with {1}.", (rest,), (v, build.eq(extreme, value)))

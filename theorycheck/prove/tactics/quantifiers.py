@@ -1,0 +1,161 @@
+"""For all, and there exists."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice, product
+
+from theorycheck.language import build
+from theorycheck.language.terms import ONE, TRUE, ZERO, Op, Term, free_symbols, substitute, walk
+from theorycheck.prove.facts.definitions import declared
+from theorycheck.prove.facts.scene import outside_binders
+from theorycheck.prove.goals import Goal, Reduction, with_side_conditions
+from theorycheck.prove.search import Search
+from theorycheck.prove.tactics.solving import solutions
+
+_MAX_INSTANCES = 9
+_MAX_WITNESSES = 10
+_INDEXED = (Op.ENTRY, Op.ROW, Op.COLUMN, Op.ITERATE)
+
+
+def in_domain(changes: dict[Term, Term]) -> list[Term] | None:
+    """What makes each value fit for its symbol; None if one can't be."""
+    needed = []
+    for symbol, value in changes.items():
+        if value.shape != tuple(substitute(size, changes) for size in symbol.shape or ()):
+            return None
+        if symbol.is_matrix and (symbol.data.sign or symbol.data.integer):
+            return None
+        needed += declared(symbol, value) if value is not symbol else []
+    return needed
+
+
+def _opened(goal: Goal, quantified: Term) -> tuple[list[Term], Term]:
+    """The body, at symbols that nothing else speaks of and that have the bound ones' domains."""
+    changes: dict[Term, Term] = {}
+    for old in quantified.bound:
+        shape = tuple(substitute(size, changes) for size in old.shape or ())
+        new = goal.new_symbol(old.data.name, shape=shape, avoid=changes.values())
+        changes[old] = Term(
+            Op.SYMBOL, data=replace(old.data, name=new.data.name, tag=new.data.tag), shape=shape
+        )
+    return list(changes.values()), substitute(quantified.args[0], changes)
+
+
+def _is_plain(quantified: Term) -> bool:
+    """No bound symbol is the size of another symbol."""
+    sizes = (size for term in walk(quantified) for size in term.shape or ())
+    return all(size.free.isdisjoint(quantified.bound) for size in sizes)
+
+
+def introduce(goal: Goal, search: Search) -> Iterator[Reduction]:
+    if goal.conclusion.op is Op.FOR_ALL and _is_plain(goal.conclusion):
+        symbols, body = _opened(goal, goal.conclusion)
+        listed = ", ".join(f"{{{position}}}" for position in range(len(symbols)))
+        yield Reduction(
+            f"Take any {listed}.", (goal.concluding(body),), tuple(symbols), quiet=True, final=True
+        )
+        return
+    for hypothesis in goal.hypotheses:
+        if (
+            hypothesis.op is Op.EXISTS
+            and _is_plain(hypothesis)
+            and hypothesis.args[0].op is not Op.FOR_ALL
+        ):
+            symbols, body = _opened(goal, hypothesis)
+            kept = Goal(tuple(h for h in goal.hypotheses if h is not hypothesis), goal.conclusion)
+            yield Reduction(
+                "Choose {0} with {1}.", (kept.assuming(body),), (symbols[0], body), final=True
+            )
+            return
+
+
+def _candidates(goal: Goal, variable: Term) -> list[Term]:
+    subterms = list(outside_binders(goal.conclusion))
+    symbols = [s for s in free_symbols(*goal.terms) if s.shape == variable.shape]
+    if variable.data.integer:
+        indices = [i for term in subterms if term.op in _INDEXED for i in term.args[1:]]
+        vectors = {
+            term.args[2] for term in subterms if term.op is Op.ENTRY and term.args[0].is_vector
+        }
+        listed = [i for term in subterms if term.op in _INDEXED for i in term.args[1:2]]
+        found = [*listed, *(i for i in indices if i not in vectors)]
+        found += [s for s in symbols if s.data.integer and s not in goal.dimensions]
+    else:
+        measured = (a for t in subterms if t.op in (Op.NORM, Op.INNER, Op.APPLY) for a in t.args)
+        found = [s for s in symbols if s in goal.conclusion.free and s not in goal.dimensions]
+        found += [term for term in measured if term.shape == variable.shape]
+        found += [
+            term for term in subterms if term.op is Op.ITERATE and term.shape == variable.shape
+        ]
+        found += [ZERO, ONE] if variable.is_scalar else []
+    return list(dict.fromkeys(found))
+
+
+def instantiate(goal: Goal, search: Search) -> Iterator[Reduction]:
+    """Use each "for all" at the indices or values that the conclusion mentions."""
+    found: list[Term] = []
+    for hypothesis in goal.hypotheses:
+        if hypothesis.op is not Op.FOR_ALL or not _is_plain(hypothesis):
+            continue
+        choices = product(*(_candidates(goal, variable) for variable in hypothesis.bound))
+        for values in islice(choices, _MAX_INSTANCES):
+            changes = dict(zip(hypothesis.bound, values, strict=True))
+            if (needed := in_domain(changes)) is None:
+                continue
+            body = substitute(hypothesis.args[0], changes)
+            while body.op is Op.IMPLIES:
+                needed, body = [*needed, *build.conjuncts(body.args[0])], body.args[1]
+            if set(build.conjuncts(body)) <= set(goal.hypotheses):
+                continue
+            open_ = [condition for condition in needed if not search.knows(goal, condition)]
+            if not open_:
+                found.append(body)
+            elif not hypothesis.bound[0].data.integer:
+                found.append(build.implies(build.all_of(*open_), body))
+    if (richer := goal.assuming(*found)) != goal:
+        yield Reduction("", (richer,), final=True)
+
+
+def _witnesses(goal: Goal, search: Search, variable: Term, body: Term) -> Iterator[Term]:
+    relations = [term for term in outside_binders(body) if term.op in (Op.EQ, Op.LE, Op.LT)]
+    edges = []
+    for relation in relations:
+        if variable.is_scalar and relation.args[0].is_scalar:
+            edges += solutions(search.algebra(goal), build.sub(*relation.args), variable)
+        elif relation.op is Op.EQ:
+            for side, other in (relation.args, relation.args[::-1]):
+                if side is variable:
+                    yield other
+                elif side.op is Op.MATMUL and side.args[1] is variable:
+                    if side.args[0].rows is side.args[0].columns:
+                        yield build.mul(build.inverse(side.args[0]), other)
+                yield from (term for term in walk(other) if term.op is Op.SYMBOL)
+    if variable.data.integer:
+        edges += [build.apply("ceiling", edge) for edge in edges]
+    yield from edges
+    if len(edges) > 1:
+        yield build.div(build.add(*edges[:2]), build.number(2))
+    yield build.zero_like(variable)
+    yield from search.landmarks
+    if variable.is_scalar:
+        yield ONE
+        yield from (step(edge, ONE) for edge in edges for step in (build.add, build.sub))
+    yield from free_symbols(*goal.terms)
+
+
+def witness(goal: Goal, search: Search) -> Iterator[Reduction]:
+    conclusion = goal.conclusion
+    if conclusion.op is not Op.EXISTS or not _is_plain(conclusion):
+        return
+    (first, *others), body = _opened(goal, conclusion)
+    rest = build.quantified(Op.EXISTS, others, body) if others else body
+    usable = (
+        value
+        for value in dict.fromkeys(_witnesses(goal, search, first, body))
+        if value.shape == first.shape and value.free.isdisjoint((first, *others))
+    )
+    for value in islice(usable, _MAX_WITNESSES):
+        if (needed := in_domain({first: value})) is not None:
+            sides = [goal.concluding(condition) for condition in needed if condition is not TRUE]
+            chosen = goal.concluding(substitute(rest, {first: value}))
+            yield with_side_conditions("Take {0}.", sides, chosen, build.eq(first, value))

@@ -1,0 +1,154 @@
+"""Doing the same to both sides of a relation."""
+
+from collections.abc import Iterator
+from math import lcm
+
+from theorycheck.language import build
+from theorycheck.language.terms import ZERO, Op, Term, walk
+from theorycheck.prove.goals import Goal, Reduction, with_side_conditions
+from theorycheck.prove.normal.algebra import Algebra
+from theorycheck.prove.normal.powers import is_call
+from theorycheck.prove.normal.ratio import Ratio, product, total
+from theorycheck.prove.search import Search
+
+TWO = build.number(2)
+
+
+def is_comparison(statement: Term) -> bool:
+    return statement.op in (Op.LE, Op.LT, Op.EQ) and statement.args[0].is_scalar
+
+
+def gap(algebra: Algebra, comparison: Term) -> Ratio:
+    """The large side less the small one."""
+    return algebra.scalar(build.sub(comparison.args[1], comparison.args[0]))
+
+
+def against_zero(algebra: Algebra, like: Term, value: Ratio) -> Term:
+    """The comparison of the same kind whose gap is this value, with no minus sign in front."""
+    bottom, pieces = Ratio.whole(value.bottom), Ratio.whole(value.top).pieces()
+    if len(pieces) > 4:
+        return like.with_args(ZERO, algebra.readable(value))
+    small = total(part * -number for number, part in pieces if number < 0) / bottom
+    return like.with_args(algebra.readable(small), algebra.readable(value + small))
+
+
+def squared(algebra: Algebra, comparison: Term) -> Term | None:
+    """An equivalent comparison without square roots or norms, if squaring both sides gives one."""
+
+    def has_roots(statement: Term) -> bool:
+        return any(
+            algebra.radicals.get(i, (0,))[0] == 2 and algebra.ring.atoms[i].free
+            for i in gap(algebra, statement).indices
+        )
+
+    if not is_comparison(comparison) or not has_roots(comparison):
+        return None
+    for form in (comparison, against_zero(algebra, comparison, gap(algebra, comparison))):
+        both = form.with_args(
+            *(side if side is ZERO else build.power(side, TWO) for side in form.args)
+        )
+        if not has_roots(both) and all(
+            algebra.is_nonnegative(algebra.scalar(s)) for s in form.args
+        ):
+            return both
+    return None
+
+
+def cancel(goal: Goal, search: Search) -> Iterator[Reduction]:
+    """Drop a square that is a factor of both sides, if nothing else speaks of its atoms."""
+    conclusion = goal.conclusion
+    if not is_comparison(conclusion) or conclusion.op is Op.LT:
+        return
+    context = search.context(goal)
+    algebra, value = context.algebra, gap(context.algebra, conclusion)
+    if not value or not any(atom in algebra.words.of_atom for atom in algebra.ring.atoms_of(value)):
+        return
+    factors = value.factors()[1]
+    spoken = {index for premise in context.known for index in premise.clause.indices}
+    squares = [
+        part**count
+        for part, count in factors
+        if count > 0 and count % 2 == 0 and len(factors) > 1
+        if all(atom in algebra.words.of_atom for atom in algebra.ring.atoms_of(part))
+        if spoken.union(*(other.indices for other, _ in factors if other != part)).isdisjoint(
+            part.indices
+        )
+    ]
+    if squares:
+        common = product(squares)
+        quotients = [algebra.scalar(side) / common for side in conclusion.args]
+        if all(algebra.is_nonzero(Ratio.whole(quotient.bottom)) for quotient in quotients):
+            rest = conclusion.with_args(*map(algebra.readable, quotients))
+        else:
+            rest = against_zero(algebra, conclusion, value / common)
+        reason = "Take out the square {0}."
+        yield Reduction(reason, (goal.concluding(rest),), (algebra.readable(common),), final=True)
+
+
+def _is_growing(atom: Term) -> bool:
+    return is_call(atom, "exp") or (atom.op is Op.POW and bool(atom.args[1].free))
+
+
+def contraction(goal: Goal, search: Search) -> Iterator[Reduction]:
+    """From a <= b to a' <= c * b, by way of a' <= c * a: the step of a linear rate."""
+    conclusion, algebra = goal.conclusion, search.algebra(goal)
+    if conclusion.op is not Op.LE:
+        return
+    for earlier in [h for h in reversed(goal.hypotheses) if h.op is Op.LE][:3]:
+        for bound in (1, 0):
+            old, new = algebra.scalar(earlier.args[bound]), algebra.scalar(conclusion.args[bound])
+            if not any(map(_is_growing, algebra.ring.atoms_of(old))):
+                continue
+            factor = new / old
+            if any(map(_is_growing, algebra.ring.atoms_of(factor))) and old.indices == new.indices:
+                continue
+            if algebra.is_nonzero(Ratio.whole(factor.bottom)):
+                scale = algebra.readable(factor)
+                scaled = build.mul(scale, earlier.args[1 - bound])
+                sides = (conclusion.args[0], scaled) if bound else (scaled, conclusion.args[1])
+                yield with_side_conditions(
+                    "Multiply {0} by {1}.",
+                    [goal.concluding(build.ge(scale, ZERO))],
+                    Goal(
+                        tuple(h for h in goal.hypotheses if h is not earlier),
+                        conclusion.with_args(*sides),
+                    ),
+                    earlier,
+                    scale,
+                )
+
+
+def transform(goal: Goal, search: Search) -> Iterator[Reduction]:
+    """Square both sides, or take their exponentials or logarithms."""
+    conclusion, algebra = goal.conclusion, search.algebra(goal)
+    if not is_comparison(conclusion):
+        return
+    if (both := squared(algebra, conclusion)) is not None:
+        yield Reduction(
+            "Neither side is negative, so we may square them.", (goal.concluding(both),)
+        )
+    value = gap(algebra, conclusion)
+    atoms = algebra.ring.atoms_of(value)
+    if any(is_call(atom, "log") and atom.free for atom in atoms) and value.bottom.is_one():
+        times = lcm(*(number.denominator for number, _ in value.pieces()))
+        raised = [
+            build.apply("exp", algebra.term(algebra.scalar(s) * times)) for s in conclusion.args
+        ]
+        left = algebra.ring.atoms_of(algebra.scalar(build.sub(*raised)))
+        if times <= 6 and not any(
+            is_call(term, "log") or (term.op is Op.POW and term.args[1].free)
+            for term in walk(*left)
+        ):
+            rest = conclusion.with_args(*map(algebra.tidy, raised))
+            reason = (
+                "Apply exp to both sides." if times == 1 else f"Multiply by {times} and apply exp."
+            )
+            yield Reduction(reason, (goal.concluding(rest),))
+    sides = [algebra.scalar(side) for side in conclusion.args]
+    if any(map(_is_growing, atoms)) and all(map(algebra.is_positive, sides)):
+        logs = conclusion.with_args(*(build.apply("log", side) for side in conclusion.args))
+        if any(
+            len(side.top) == 1 and any(map(_is_growing, algebra.ring.atoms_of(side)))
+            for side in sides
+        ):
+            yield Reduction("Both sides are positive; take logarithms.", (goal.concluding(logs),))

@@ -1,0 +1,151 @@
+"""Functions of one symmetric matrix S, read as functions of its eigenvalues."""
+
+from collections.abc import Iterator, Sequence
+
+from theorycheck.language import build
+from theorycheck.language.terms import ONE, ZERO, MatrixProperty, Op, Term
+from theorycheck.prove.normal.algebra import Algebra
+from theorycheck.prove.normal.ratio import UNITY
+from theorycheck.prove.normal.rewriting import Word
+from theorycheck.prove.normal.words import Matrix
+
+
+def symmetric_words(algebra: Algebra, words: Sequence[Word]) -> list[Word]:
+    """The symmetric matrices of which parts of the words may be functions, likeliest first."""
+    letters, found = algebra.words.letters, []
+
+    def collect(word: Word, inside: bool) -> None:
+        for letter in map(algebra.words.plain, word):
+            if letter.op in (Op.INVERSE, Op.MATPOW):
+                for each in algebra.matrix(letter.args[0]).terms:
+                    collect(each, inside=True)
+        plain = [x for x in word if algebra.words.plain(x).op not in (Op.INVERSE, Op.MATPOW)]
+        parts = [word[i : i + size] for size in (1, 2) for i in range(len(word) - size + 1)]
+        found.extend((not inside, part) for part in parts if set(part) <= set(plain))
+        if inside and len(word) > 2:
+            found.append((False, word))
+
+    for word in words:
+        collect(word, inside=False)
+    return [
+        word
+        for word in dict.fromkeys(word for _, word in sorted(found, key=lambda pair: pair[0]))
+        if letters[word[0]].rows is letters[word[-1]].columns is not ONE
+        and all(letters[letter].columns is not ONE for letter in word)
+        and not (len(word) == 2 and word[0] == word[1])
+        and algebra.properties.has(algebra.words.word(word), "symmetric")
+    ]
+
+
+class Spectrum:
+    """Eigenvalues are those of `matrix`, a positive multiple of the word that the author named."""
+
+    def __init__(self, algebra: Algebra, word: Word, typed: Sequence[Term]) -> None:
+        self._algebra, self.word, self._typed = algebra, word, typed
+        self.normal = algebra.words.word(word)
+        self.matrix, self._scale = algebra.words.product(word, ONE), UNITY
+        named = [term.args[0] for term in typed if term.op is Op.EIGENVALUE]
+        for term in (*named, *(term for term in typed if term.op is Op.NAMED and term.is_matrix)):
+            single = algebra.matrix(term).single
+            if single and single[0] == word and algebra.is_positive(single[1]):
+                self.matrix, self._scale = term, single[1]
+                break
+
+    def _has(self, matrix: Term, name: MatrixProperty) -> bool:
+        return self._algebra.properties.has(self._algebra.matrix(matrix), name)
+
+    def of_word(self, word: Word, eigenvalue: Term) -> Term | None:
+        """The word's eigenvalue, if the word is a function of S."""
+        factors, size = [], len(self.word)
+        while word:
+            if word[:size] == self.word:
+                scale = self._algebra.term(self._scale)
+                factors.append(eigenvalue if scale is ONE else build.div(eigenvalue, scale))
+                word = word[size:]
+            elif (
+                value := self._of_letter(self._algebra.words.plain(word[0]), eigenvalue)
+            ) is not None:
+                factors.append(value)
+                word = word[1:]
+            else:
+                return None
+        return build.mul(*factors)
+
+    def _of_letter(self, letter: Term, eigenvalue: Term) -> Term | None:
+        if letter.op not in (Op.INVERSE, Op.MATPOW):
+            return None
+        algebra, base = self._algebra, letter.args[0]
+        if (inside := self.of_matrix(algebra.matrix(base), eigenvalue)) is None:
+            return None
+        if letter.op is Op.INVERSE:
+            return build.div(ONE, inside) if self._has(base, "invertible") else None
+        exponent = algebra.scalar(letter.args[1])
+        defined = (algebra.is_integer(exponent) or self._has(base, "psd")) and (
+            algebra.is_nonnegative(exponent) or self._has(base, "invertible")
+        )
+        return build.power(inside, letter.args[1]) if defined else None
+
+    def of_matrix(self, matrix: Matrix, eigenvalue: Term) -> Term | None:
+        if not matrix.rows is matrix.columns is self.normal.rows:
+            return None
+        parts = []
+        for word, coefficient in matrix.terms.items():
+            if (value := self.of_word(word, eigenvalue)) is None:
+                return None
+            parts.append(build.mul(self._algebra.term(coefficient), value))
+        return build.add(*parts)
+
+    def extremes(self, eigenvalue: Term) -> Iterator[tuple[Term, Term]]:
+        """Each typed term that is the largest or least of a function over the eigenvalues, with it."""
+        algebra = self._algebra
+        for term in self._typed:
+            if (term.op is Op.NORM and term.data == "spectral") or (
+                term.op is Op.EIGENVALUE and term.data != "min_positive"
+            ):
+                inside = algebra.matrix(term.args[0])
+                if (value := self.of_matrix(inside, eigenvalue)) is not None:
+                    yield term, build.apply("abs", value) if term.op is Op.NORM else value
+                elif term.op is Op.NORM:
+                    flipped = algebra.words.transpose(inside)
+                    for pair in ((flipped, inside), (inside, flipped)):
+                        if (
+                            value := self.of_matrix(algebra.words.times(*pair), eigenvalue)
+                        ) is not None:
+                            yield term, build.apply("sqrt", value)
+
+    def facts(self, eigenvalue: Term) -> list[Term]:
+        """What is known of every eigenvalue."""
+        algebra, found = self._algebra, []
+        relations = {"psd": build.ge, "positive_definite": build.gt, "invertible": build.ne}
+        name: MatrixProperty
+        for name in ("psd", "positive_definite", "invertible"):
+            own = [self.normal] if algebra.properties.has(self.normal, name) else []
+            for matrix in (*own, *algebra.properties.given(name)):
+                if (value := self.of_matrix(matrix, eigenvalue)) is not None:
+                    found.append(
+                        relations[name](eigenvalue if matrix == self.normal else value, ZERO)
+                    )
+        for term, value in self.extremes(eigenvalue):
+            if value.op is Op.APPLY and value.data == "sqrt":
+                found += [
+                    build.ge(value.args[0], ZERO),
+                    build.le(value.args[0], build.mul(term, term)),
+                ]
+            else:
+                found.append((build.ge if term.data == "min" else build.le)(value, term))
+        for term in self._typed:
+            if term.op is Op.EIGENVALUE and term.data == "min_positive":
+                if (value := self.of_matrix(algebra.matrix(term.args[0]), eigenvalue)) is not None:
+                    found.append(build.any_of(build.le(value, ZERO), build.le(term, value)))
+        for head, rule in list(algebra.words.rewriter.rules.items()):
+            rows = algebra.words.letters[head[0]].rows
+            if (
+                len(head) <= 2 * len(self.word) + 1
+                and rows is algebra.words.letters[head[-1]].columns
+            ):
+                value = self.of_matrix(Matrix(rows, rows, {**rule, head: -UNITY}), eigenvalue)
+                if value is not None and not any(
+                    algebra.words.plain(x).op in (Op.INVERSE, Op.MATPOW) for x in head
+                ):
+                    found.append(build.eq(value, ZERO))
+        return found

@@ -1,0 +1,137 @@
+"""From a statement to its proof: the hints first, then definedness, then the conclusion."""
+
+from collections.abc import Iterator, Sequence
+
+from theorycheck.evidence import Effort, OpenGoal, Proof, Step
+from theorycheck.language import build
+from theorycheck.language.definedness import conditions
+from theorycheck.language.latex import latex
+from theorycheck.language.statement import RANDOM_OPS, Statement
+from theorycheck.language.terms import ONE, Op, Term, free_symbols, substitute, walk
+from theorycheck.prove.arithmetic import Strength
+from theorycheck.prove.budget import Budget, OutOfWorkError
+from theorycheck.prove.goals import Derivation, Goal, Lemma, met
+from theorycheck.prove.search import Search
+from theorycheck.prove.tactics import TACTICS
+from theorycheck.prove.tactics.induction import first_value
+from theorycheck.prove.writing import write
+
+_LIGHT = Strength(tiers=2, rounds=10, limit=5_000, setbacks=0)
+_FIRM = Strength(tiers=3, rounds=24, limit=30_000, setbacks=2)
+_HEAVY = Strength(tiers=3, rounds=60, limit=400_000, setbacks=4)
+# The work allowed for the conclusion and for each hint, and the solver's strength in each round.
+_EFFORTS: dict[Effort, tuple[int, tuple[Strength, ...]]] = {
+    "quick": (800_000, (_LIGHT, _FIRM)),
+    "normal": (2_000_000, (_LIGHT, _FIRM)),
+    "thorough": (20_000_000, (_LIGHT, _FIRM, _HEAVY)),
+}
+_MAX_SHOWN = 5
+
+
+class _UnprovedError(Exception):
+    def __init__(self, goal: Goal, task: str) -> None:
+        self.goal, self.task = goal, task
+
+
+def prove(
+    statement: Statement,
+    *,
+    lemmas: Sequence[Lemma] = (),
+    hints: Sequence[Term] = (),
+    effort: Effort = "normal",
+) -> Proof | OpenGoal:
+    """Show that the conclusion is defined and true wherever the hypotheses are.
+
+    `lemmas` are taken on trust; each hint is proved. Contradictory hypotheses prove anything, so
+    the caller needs a point that meets them.
+    """
+    if any(term.op in RANDOM_OPS for term in walk(*statement.subterms, *hints)):
+        return OpenGoal(latex(statement.conclusion), "Random quantities are tested, not proved.")
+    known = Goal((), statement.conclusion).assuming(
+        *(fact for hypothesis in statement.hypotheses for fact in met(hypothesis))
+    )
+    search, steps = Search(TACTICS, Budget(0), lemmas), []
+    search.landmarks = _sides(statement.conclusion)
+    try:
+        for number, hint in enumerate(_statements(hints, known, search), 1):
+            steps.append(Step(f"Hint {number}. We first show:", latex(hint)))
+            steps += _establish(known.concluding(hint), search, effort, f"hint {number}", hint)
+            search.lemmas.append(Lemma(f"hint {number}", Statement(statement.hypotheses, hint)))
+        if steps:
+            steps.append(Step("Now the claim itself:", latex(known.conclusion)))
+        steps += _establish(known, search, effort, "the claim", known.conclusion if steps else None)
+    except _UnprovedError as failure:
+        return _open_goal(failure, known)
+    return Proof(steps)
+
+
+def _sides(statement: Term) -> list[Term]:
+    relations = (term for term in walk(statement) if term.op in (Op.LE, Op.LT, Op.EQ))
+    return [side for term in relations for side in term.args if side.free <= statement.free]
+
+
+def _statements(hints: Sequence[Term], goal: Goal, search: Search) -> Iterator[Term]:
+    """An expression in the step number is a potential: it never rises."""
+    for hint in hints:
+        if hint.is_statement:
+            yield hint
+            continue
+        steps = free_symbols(*(term.args[1] for term in walk(hint) if term.op is Op.ITERATE))
+        counters = [
+            s for s in steps or free_symbols(hint) if s.data.integer and s not in goal.dimensions
+        ]
+        search.budget.left = _EFFORTS["quick"][0]
+        if (
+            not hint.is_scalar
+            or len(counters) != 1
+            or (first := first_value(goal, search, counters[0])) is None
+        ):
+            raise _UnprovedError(
+                goal.concluding(hint), "a potential that is a scalar in one step number"
+            )
+        (t,) = counters
+        yield build.le(substitute(hint, {t: build.add(t, ONE)}), hint)
+        yield build.le(hint, substitute(hint, {t: build.number(first)}))
+
+
+def _establish(
+    goal: Goal, search: Search, effort: Effort, task: str, shown: Term | None
+) -> list[Step]:
+    search.budget.left, rounds = _EFFORTS[effort]
+    needed = [each for each in conditions(goal.conclusion) if each not in goal.hypotheses]
+    defined = []
+    for condition in needed:
+        defined.append(
+            _derive(goal.concluding(condition), search, rounds, f"that {task} is defined")
+        )
+        goal = goal.assuming(condition)
+    return write(defined, _derive(goal, search, rounds, task), shown)
+
+
+def _derive(goal: Goal, search: Search, rounds: Sequence[Strength], task: str) -> Derivation:
+    remaining = None
+    try:
+        for strength in rounds:
+            search.begin_round(strength, first=strength is rounds[0])
+            if derivation := search.prove(goal):
+                return derivation
+            remaining = remaining or search.stuck
+    except OutOfWorkError:
+        pass
+    raise _UnprovedError(remaining or goal, task)
+
+
+def _open_goal(failure: _UnprovedError, known: Goal) -> OpenGoal:
+    goal = failure.goal
+    if not goal.conclusion.is_statement:
+        return OpenGoal(latex(goal.conclusion), f"A hint must be a statement, or {failure.task}.")
+    added = [
+        h for h in goal.hypotheses if h not in known.hypotheses and h.op in (Op.LE, Op.LT, Op.EQ)
+    ]
+    given = ", ".join(f"${latex(hypothesis)}$" for hypothesis in added[-_MAX_SHOWN:])
+    return OpenGoal(
+        latex(goal.conclusion),
+        f"This remained in the attempt to prove {failure.task}"
+        + (f", given also {given}." if given else ".")
+        + " Give a step towards it with via=[...], or a lemma with using=[...].",
+    )
