@@ -1,7 +1,6 @@
 """Distances up to rotation, in four norms. All are NaN for a run that has diverged."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any
 
 import numpy as np
 
@@ -11,14 +10,9 @@ from theorycheck.models.descent import Array
 BLOCK_ENTRIES = 2**16
 
 
-def is_finite(X: Array) -> bool:
-    """Unlike `np.isfinite`, this takes mpmath numbers too."""
-    return bool(np.abs(X).max() < np.inf)
-
-
 def nearest_rotation(matrices: Array) -> Array:
     """UVᵀ for each square A = UΣVᵀ of a stack: the orthogonal R that maximises ⟨R, A⟩."""
-    if not is_finite(matrices):
+    if not np.isfinite(matrices).all():
         return np.full_like(matrices, np.nan)
     left, _, right = np.linalg.svd(matrices)
     rotation: Array = left @ right
@@ -42,7 +36,7 @@ def incoherence(X: Array) -> float:
 
 
 def spectral_norm(X: Array) -> float:
-    return float(np.linalg.svd(X, compute_uv=False)[0]) if is_finite(X) else np.nan
+    return float(np.linalg.svd(X, compute_uv=False)[0]) if np.isfinite(X).all() else np.nan
 
 
 def product_difference(X: Array, truth: Array) -> Array:
@@ -53,12 +47,12 @@ def product_difference(X: Array, truth: Array) -> Array:
     return difference
 
 
-def entrywise_error(X: Array, truth: Array) -> Any:
+def entrywise_error(X: Array, truth: Array) -> float:
     """The largest entry of |XXᵀ − X*X*ᵀ|, in O(n²r) time and O(nr) memory."""
     left, right = np.concatenate([X, truth], axis=1), np.concatenate([X.T, -truth.T])
     height = max(1, BLOCK_ENTRIES // len(X))
     blocks = (left[top : top + height] @ right[:, top:] for top in range(0, len(X), height))
-    return np.max([np.abs(block, out=block).max() for block in blocks])
+    return float(np.max([np.abs(block, out=block).max() for block in blocks]))
 
 
 PRODUCT_ERRORS: dict[str, Callable[[Array, Array], float]] = {

@@ -22,12 +22,12 @@ mu = Symbol("mu", positive=True)
 X = MatrixSymbol("X", n, 2)
 
 
-@measured(r"X^\star", n, shape=(n, 2), precise=False)
+@measured(r"X^\star", n, shape=(n, 2))
 def X_star(n: int) -> Array:
     return circle_factor(n)
 
 
-@sampled(r"\Omega", n, p)
+@sampled(r"\Omega", n, p, max_trials=128)
 def Omega(rng: np.random.Generator, n: int, p: float) -> Mask:
     return Mask.draw(rng, n, p)
 
@@ -37,15 +37,15 @@ def problem(X_star: Array, Omega: Mask, p: float) -> Problem:
     return Problem(X_star, Omega, p)
 
 
-# Paths
+# Paths. They stay in float64: a step on n² mpmath numbers is too slow at the sizes that matter.
 
 
-@measured("Z^0", problem, shape=(n, 2), precise=False)
+@measured("Z^0", problem, shape=(n, 2))
 def Z0(problem: Problem) -> Array:
     return methods.spectral_start(problem)
 
 
-@measured("X^{#}", problem, Z0, eta, shape=(n, 2))
+@measured("X^{#}", problem, Z0, eta, shape=(n, 2), precise=False)
 def path(problem: Problem, Z0: Array, eta: float) -> Iterator[Array]:
     yield from gradient_descent(problem.gradient, Z0, eta)
 
@@ -131,7 +131,7 @@ def along_flattest(problem: Problem) -> list[Array]:
 # Other matrices
 
 
-@sampled(r"\mathcal{P}_\Omega(M^\star)", n, r, p)
+@sampled(r"\mathcal{P}_\Omega(M^\star)", n, r, p, max_trials=64)
 def random_problem(rng: np.random.Generator, n: int, r: int, p: float) -> Problem:
     return Problem.draw(rng, random_factor(rng, n, r), p)
 
