@@ -45,8 +45,8 @@ class Field(ABC):
         """The signs that the value can have."""
 
     @abstractmethod
-    def refine(self, value: Scalar) -> NoReturn:
-        """Stop, because more must be known about the sign of this value."""
+    def refine(self, value: Scalar, allowed: Signs) -> NoReturn:
+        """Stop, because it is not known whether the value's sign is among these."""
 
     @abstractmethod
     def step(self, value: Scalar) -> tuple[bool, int] | None:
@@ -65,7 +65,7 @@ class Field(ABC):
     def is_in(self, value: Scalar, allowed: Signs) -> bool:
         possible = self.signs(value)
         if not (possible <= allowed or possible.isdisjoint(allowed)):
-            self.refine(value)
+            self.refine(value, allowed)
         return possible <= allowed
 
     def larger(self, left: Scalar, right: Scalar) -> Scalar:
@@ -97,7 +97,7 @@ class Numbers(Field):
         ball = irrationals.enclosure(value)
         return POSITIVE if ball > 0 else NEGATIVE if ball < 0 else ANY_SIGN
 
-    def refine(self, value: Scalar) -> NoReturn:
+    def refine(self, value: Scalar, allowed: Signs) -> NoReturn:
         raise Undecided("an irrational number is too close to 0 to tell its sign")
 
     def step(self, value: Scalar) -> tuple[bool, int] | None:

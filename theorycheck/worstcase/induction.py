@@ -167,7 +167,7 @@ class _Induction:
             bounds = [build.le(self.at(v, step), self.at(v, begin)) for v in potentials]
             reason = f"By induction, this holds for every ${name} \\ge {start}$."
             argument += Argument([Step(reason, latex(build.all_of(*bounds, *now)))])
-            add("The claim follows from it.", self.at(conclusion, step), bounds + now)
+            add("The claim follows from it.", self.at(conclusion, step), now + bounds)
         else:
             argument += Argument([Step(f"By induction, it holds for every ${name} \\ge {start}$.")])
         return argument

@@ -41,6 +41,7 @@ from theorycheck.worstcase.rational_functions import Polynomial, RationalFunctio
 from theorycheck.worstcase.settings import Setting, is_inside
 
 _MAX_EXPONENT = 200
+_DRAWS = 24
 _ASSERTIONS = {
     NULL: build.eq,
     POSITIVE: build.gt,
@@ -76,6 +77,7 @@ class Region(Field):
         self.parameters, self.conditions, self.clock = parameters, list(conditions), clock
         self.atoms, self.effort = atoms, effort
         self.assumed: list[Term] = []  # the conditions that come from splitting
+        self._inherited: list[Setting] = []
         self._solved: list[tuple[int, RationalFunction]] = []
         self._signs: dict[RationalFunction, Signs] = {}
         self._values: dict[tuple[int, Term], Scalar] = {}
@@ -84,10 +86,10 @@ class Region(Field):
     def points(self) -> list[Setting]:
         """Samples of the region, those that lie on no boundary first."""
         random = Random(0)
-        drawn = (
+        drawn = self._inherited + [
             settings.draw(self.parameters, self.conditions, {}, random, settings.MODERATE)
-            for _ in range(24)
-        )
+            for _ in range(_DRAWS if len(self._inherited) < _DRAWS / 3 else 0)
+        ]
         distinct = {tuple(point.items()): point for point in drawn if point is not None}
         return sorted(distinct.values(), key=lambda point: not is_inside(point, self.conditions))
 
@@ -178,12 +180,17 @@ class Region(Field):
                 possible = {sign * other**count for sign in possible for other in own}
         return frozenset(possible) or ANY_SIGN
 
-    def refine(self, value: Scalar) -> NoReturn:
+    def refine(self, value: Scalar, allowed: Signs) -> NoReturn:
         factors = [*value.numerator.factor()[1], *value.denominator.factor()[1]]
-        open_ = [(f, self._factor_signs(f), count) for f, count in factors]
-        open_ = [each for each in open_ if len(each[1]) > 1]
-        factor, signs, _ = max(open_, key=lambda each: {-1, 1} <= each[1] and each[2] % 2)
-        first = NEGATIVE if {-1, 1} <= signs else signs - NULL
+        unsettled = [pair for pair in factors if len(self._factor_signs(pair[0])) > 1]
+        flipping = [f for f, count in unsettled if count % 2 and {-1, 1} <= self._factor_signs(f)]
+        factor = flipping[0] if flipping else unsettled[0][0]
+        signs = self._factor_signs(factor)
+        first = signs - NULL
+        if flipping:
+            # The zeros go with the side that the question puts them on, to save a third case.
+            reverses = self.signs(value / RationalFunction(factor)) <= NONPOSITIVE
+            first = POSITIVE if (allowed in (POSITIVE, NONPOSITIVE)) != reverses else NEGATIVE
         raise Split([self._part(factor, first), self._part(factor, signs - first)])
 
     def step(self, value: Scalar) -> tuple[bool, int] | None:
@@ -229,13 +236,13 @@ class Region(Field):
                 part = self._copy()
                 value = (u * u - radicand.substituted(index, zero)) / (b + 2 * a * u)
                 part._solved.append((index, value))
+                part._inherited = self.points
                 raise Split([part])
 
     def _factor_signs(self, factor: Polynomial) -> Signs:
         value = RationalFunction(factor)
         if value not in self._signs:
-            sizes = [value.at(self.atoms_at(number)) for number in range(len(self.points))]
-            seen = {0 if abs(size) < 1e-12 else 1 if size > 0 else -1 for size in sizes}
+            seen = set(self._sampled_signs(value))
             term = self.atoms.expanded(factor)
             self._signs[value] = next(
                 (
@@ -247,11 +254,17 @@ class Region(Field):
             )
         return self._signs[value]
 
+    def _sampled_signs(self, value: RationalFunction) -> list[int]:
+        sizes = (value.at(self.atoms_at(number)) for number in range(len(self.points)))
+        return [0 if abs(size) < 1e-12 else 1 if size > 0 else -1 for size in sizes]
+
     def _part(self, factor: Polynomial, signs: Signs) -> Region:
         condition = _ASSERTIONS[signs](self.atoms.expanded(factor), ZERO)
         part = self._copy()
         part.conditions.append(condition)
         part.assumed.append(condition)
+        sampled = zip(self.points, self._sampled_signs(RationalFunction(factor)), strict=True)
+        part._inherited = [point for point, sign in sampled if sign in signs]
         part._signs[RationalFunction(factor)] = signs
         if signs == NULL and part.points:
             part.equate(RationalFunction(factor))

@@ -21,7 +21,7 @@ from theorycheck.worstcase.translate import Translator
 from theorycheck.worstcase.verifier import Contradiction, contradiction, evident_contradiction
 
 _MAX_REGIONS = 24
-_GUIDES = 4
+_GUIDES = 3
 
 
 class Unproved(Exception):
@@ -78,12 +78,13 @@ def _refutation(region: Region, system: System) -> Contradiction:
     if immediate := evident_contradiction(system):
         return immediate
     inside = sum(is_inside(point, region.conditions) for point in region.points)
-    guides = [region.atoms_at(number) for number in range(inside or len(region.points))][:_GUIDES]
-    # Weights that work at one point may hold on a part of the region, which is then split off.
-    weights = find_weights(system, guides) or find_weights(system, guides[:1])
-    if weights is None:
-        raise Rejected("no weighted sum of the class's inequalities gives it")
-    return contradiction(system, weights)
+    samples = [region.atoms_at(number) for number in range(len(region.points))]
+    inner, edge = samples[:inside][:_GUIDES], samples[inside:][:_GUIDES]
+    # Weights that suit fewer points may hold on a part of the region, which is then split off.
+    for guides in {len(g): g for g in (inner + edge, inner, samples[:1]) if g}.values():
+        if (weights := find_weights(system, guides)) is not None:
+            return contradiction(system, weights)
+    raise Rejected("no weighted sum of the class's inequalities gives it")
 
 
 def _written(region: Region, found: Contradiction) -> Argument:
