@@ -60,7 +60,7 @@ wf_start_in_ball = Claim(
     expect="contradicted",
     notes=r"""
     The lecture's "sufficiently large constant" in $m \ge c_0\, n \log n$ is what brings the start
-    into the ball, and $c_0 = 10$ is too small for that. The first ten or so steps of every run in
+    into the ball, and $c_0 = 10$ is too small for that. The first five or so steps of every run in
     this report take place where Lemma 9.4 promises nothing.
     """,
 )

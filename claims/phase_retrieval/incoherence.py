@@ -56,7 +56,7 @@ wf_stays_local = Claim(
     the radius $1/2$.
     """,
     notes=r"""
-    The start is the farthest point of a typical run, at about 0.36 for $n = 16$ and 0.27 for
+    The start is the farthest point of a typical run, at about 0.36 for $n = 16$ and 0.28 for
     $n = 128$. It improves only as $\sqrt{n/m}$, which is $1/\sqrt{10 \log n}$ here.
     """,
 )

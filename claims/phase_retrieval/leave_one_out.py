@@ -118,7 +118,7 @@ wf_row_norms = Claim(
 wf_chain_second = Claim(
     "Closing the induction",
     source=f"{LECTURE}, the step after (9.5)",
-    assume=[sqrt(6) * C_3 + C_4 <= C_2],
+    assume=[C_2 >= sqrt(6) * C_3 + C_4],
     holds=sqrt(6 * n) * C_3 * sqrt(log(n) / n) + C_4 * sqrt(log(n)) <= C_2 * sqrt(log(n)),
     reading=r"The slide does not say how large $C_2$ must be. The hypothesis is what it takes.",
     notes=r"""

@@ -114,7 +114,7 @@ wf_step_ignores_scale = Claim(
     notes=r"""
     Here $z^t$ is Wirtinger flow for the signal $2x^\star$. The curvature grows as the square of the
     signal's length, so it is now about 24 along $x^\star$, more than the $2/\eta = 20$ that the
-    step tolerates. The iterates bounce around the solution with an error near 12%; at length 3 they
+    step tolerates. The iterates bounce around the solution with an error near 10%; at length 3 they
     diverge. The lecture's step sizes assume $\lVert x^\star \rVert = 1$. In general, divide them by
     $\lVert x^0 \rVert^2$.
     """,

@@ -23,7 +23,7 @@ w = Symbol("w", positive=True)
 x = MatrixSymbol("x", n, 1)
 
 
-@sampled("A", m, n, shape=(m, n))
+@sampled("A", m, n, shape=(m, n), max_trials=128)
 def A(rng: Generator, m: int, n: int) -> Array:
     """Row k is the sampling vector a_k."""
     return rng.standard_normal((m, n))
@@ -59,7 +59,7 @@ def dist(xs: Iterable[Array], x_star: Array) -> Iterator[float]:
         yield model.distance(x, x_star)
 
 
-@measured(r"T(\epsilon)", dist, epsilon)
+@measured(r"T(\epsilon)", dist, epsilon, max_trials=64)
 def steps_needed(dist: Iterable[float], epsilon: float) -> float:
     """The first t at which the distance is at most epsilon; inf if 5000 steps don't get there."""
     return steps_until(dist, epsilon, limit=5000)
@@ -122,7 +122,7 @@ def without_first_sample(A: Array, y: Array, x_star: Array, eta: float) -> Itera
         yield x if x @ x_star >= 0 else -x
 
 
-@sampled(r"\tilde A", A, shape=(m, n))
+@sampled(r"\tilde A", A, shape=(m, n), max_trials=16)
 def A_redrawn(rng: Generator, A: Array) -> Array:
     """A with a new first row."""
     return np.vstack([rng.standard_normal(A.shape[1]), A[1:]])
