@@ -105,7 +105,6 @@ def test_exercise_mode_gives_nothing_away_until_a_guess(visit):
     page = visit()
     page.click("#exercise-mode")
     page.click("#unfold-all")
-    page.add_style_tag(content=".claim { content-visibility: visible !important }")
     text = page.inner_text("body").lower()
     spoilers = ("proved", "refuted", "supported", "contradicted", "expected", "errat", "pass")
     assert [word for word in spoilers if word in text] == []
@@ -177,7 +176,6 @@ def test_nothing_scrolls_sideways_on_a_phone(visit, addition):
     run = made_up.with_text_everywhere(COURSE, addition)
     page = visit(run, viewport={"width": 390, "height": 800})
     page.evaluate("document.querySelectorAll('details').forEach(fold => fold.open = true)")
-    page.add_style_tag(content=".claim { content-visibility: visible !important }")
     assert page.evaluate("document.documentElement.scrollWidth") == 390
 
 

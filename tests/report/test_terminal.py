@@ -49,7 +49,7 @@ def test_an_empty_or_interrupted_run_says_so():
     [
         ("closed_form", ["1. By induction on t.", "mu > 0: needed", "caught (refuted)"]),
         ("searched", ["4,000 points", "ratio 0.296", "Dimensions above 6", "⟨u, Hu⟩ ≥ 0"]),
-        ("too_sharp", ["level 0.001", "80 at n = 64", "A missing factor"]),
+        ("too_sharp", ["level 0.001", "80 at n = 64", "from n = 16 to 64", "A missing factor"]),
         ("rate_as_printed", ["kappa = 1", "from sympy import", "Corrected by"]),
         ("unsettled", ["The slope is unclear.", "Try larger sizes."]),
         ("undefined", ["At x = 0.", "Assume `x != 0`."]),

@@ -1,5 +1,6 @@
 """The words for a result, shared by the terminal and the HTML report."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -74,17 +75,25 @@ def meaning(result: Result) -> str:
 
 
 def _at_sizes(statistics: Statistics) -> str:
-    first, last = statistics.sizes[0], statistics.sizes[-1]
-    if not first:
-        return ""
-    if first == last:
-        return f" at {sizes_text(first)}"
-    if len(first) == 1 and first.keys() == last.keys():
-        return f" from {sizes_text(first)} to {next(iter(last.values()))}"
-    return f" from {sizes_text(first)} to {sizes_text(last)}"
+    if name := _leading_size(statistics):
+        values = sorted(int(sizes[name]) for sizes in statistics.sizes)
+        return f", from {name} = {values[0]} to {values[-1]}"
+    only = statistics.sizes[0] if len(statistics.sizes) == 1 else {}
+    return f", at {_sizes_text(only)}" if only else ""
 
 
-def sizes_text(sizes: dict[str, str]) -> str:
+def _leading_size(statistics: Statistics) -> str | None:
+    """The smallest of the whole numbers that vary, since the others are mostly tied to it."""
+    columns = {name: {s.get(name, "") for s in statistics.sizes} for name in statistics.sizes[0]}
+    largest = {
+        name: max(map(int, values))
+        for name, values in columns.items()
+        if len(values) > 1 and all(re.fullmatch(r"\d{1,20}", value) for value in values)
+    }
+    return min(largest, key=largest.__getitem__, default=None)
+
+
+def _sizes_text(sizes: dict[str, str]) -> str:
     return ", ".join(f"{name} = {value}" for name, value in sizes.items())
 
 
@@ -107,8 +116,11 @@ def side_names(sides: list[str]) -> list[str]:
 
 
 def trials_text(statistics: Statistics) -> str:
-    counts = zip(statistics.sizes, statistics.trials, strict=False)
-    return "; ".join(f"{n:,} at {sizes_text(sizes)}" if sizes else f"{n:,}" for sizes, n in counts)
+    sizes, trials = statistics.sizes, statistics.trials
+    if len(set(trials)) == 1 and _leading_size(statistics):
+        return f"{trials[0]:,} at each of {len(sizes)} sizes{_at_sizes(statistics)}"
+    counts = zip(sizes, trials, strict=False)
+    return "; ".join(f"{n:,} at {_sizes_text(at)}" if at else f"{n:,}" for at, n in counts)
 
 
 def evidence_name(verdict: Verdict) -> str:

@@ -34,6 +34,8 @@ def _matrix(rows: list[list[str]]) -> str:
 
 
 def _bracketed(rows: list[list[str]]) -> str:
+    if len(rows) == 1 and len(rows[0]) == 1:
+        return f"[{rows[0][0]}]"
     return r"\left[\begin{matrix}" + r" \\ ".join(map(" & ".join, rows)) + r"\end{matrix}\right]"
 
 
