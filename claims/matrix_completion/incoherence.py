@@ -22,6 +22,7 @@ mc_incoherence_range = Claim(
     source=f"{LECTURE}, Definition 9.8",
     assume=[U.T * U == Identity(r)],
     holds=1 <= mu(U) <= n / r,
+    via=[norm(U, (2, oo)) <= norm(U), norm(U) <= 1],
     reading="The slide gives the definition; the range is a consequence of it.",
     notes=r"""
     The squared row norms add up to $r$, so the largest is at least $r/n$. Each is a diagonal entry

@@ -59,6 +59,7 @@ mc_alignment = Claim(
         norm(X * A * B.T - X_star, "fro") <= norm(X * R - X_star, "fro"),
         f(X * R) == f(X),
     ],
+    via=[psd((A - R * B) * S * (A - R * B).T)],
     reading="The slides define the alignment as a minimiser and do not say how to find it.",
     notes=r"""
     $XR$ and $X$ give the same product $XX^\top$, so the data determine $X^\star$ only up to a

@@ -59,7 +59,7 @@ def lecture_experiment(ax, rng, effort):
     panels=2,
 )
 def incoherence_along_paths(axes, rng):
-    n, steps = 400, 60
+    n, steps = 400, 20
     for ax, rate in zip(axes, [sparse_rate(n), 3 * np.log(n) / n], strict=True):
         problem = Problem.draw(rng, circle_factor(n), rate)
         radius = methods.clipping_radius(methods.spectral_start(problem), incoherence=1)
@@ -95,7 +95,8 @@ def entrywise_spread(axes, rng, effort):
     peaks = [[peak(difference(n)) for n in sizes] for _ in range(3)]
     median_band(right, sizes, peaks, "measured", marker="o")
     right.plot(sizes, sizes, "--", color="0.5", label="all in one entry")
-    right.set(xscale="log", yscale="log", xlabel="size $n$", ylabel="largest / typical entry")
+    right.set_xscale("log", base=2)
+    right.set(yscale="log", xlabel="size $n$", ylabel="largest / typical entry")
     right.legend()
 
 
@@ -121,7 +122,8 @@ def leave_one_out_picture(axes, rng, effort):
     for (label, rate), marker in zip(rates.items(), "os", strict=True):
         trials = [[gaps(n, rate(n), 0)[0] for n in sizes] for _ in draws]
         median_band(right, sizes, trials, label, marker=marker)
-    right.set(xscale="log", ylim=(0, None), xlabel="size $n$", ylabel="gap / row norm at $t = 0$")
+    right.set_xscale("log", base=2)
+    right.set(ylim=(0, None), xlabel="size $n$", ylabel="gap / row norm at $t = 0$")
     left.legend()
     right.legend()
 
@@ -129,7 +131,7 @@ def leave_one_out_picture(axes, rng, effort):
 @figure(
     r"How often the relative error reaches $10^{-3}$ within 400 steps, at $n = 64$, with 95% "
     "intervals. Left: the three methods, on the same samples of the test matrix. Right: vanilla "
-    "descent on matrices of growing incoherence.",
+    r"descent on matrices of growing $\mu$.",
     panels=2,
 )
 def success_against_rate(axes, rng, effort):

@@ -65,9 +65,9 @@ mc_vanilla_figure = Claim(
     draws, all three are within 30% of the stated counts.
     """,
     notes=r"""
-    A tenth of the entries, ten for each unknown, give five digits of all the others within a few
-    hundred cheap steps. The entrywise error trails the others a little: the last rows to settle are
-    those that were sampled least.
+    A tenth of the entries, five distinct ones for each unknown, give five digits of all the others
+    within a few hundred cheap steps. The entrywise error trails the others a little, since it waits
+    for the slowest row.
     """,
 )
 
