@@ -11,6 +11,7 @@ from theorycheck.models.phase_retrieval.quantities import (
     across,
     along,
     dist,
+    dist_in_long_runs,
     epsilon,
     eta,
     flow_for_doubled_signal,
@@ -27,7 +28,7 @@ wf_small_step_rate = Claim(
     "Theorem 9.1: convergence with a short step",
     source=f"{LECTURE}, Theorem 9.1 (Candès, Li and Soltanolkotabi)",
     assume=[enough_samples, eta == 1 / n],
-    holds=whp(lesssim(dist[t], (1 - eta / 4) ** (t / 2) * norm(x_star))),
+    holds=whp(lesssim(dist_in_long_runs[t], (1 - eta / 4) ** (t / 2) * norm(x_star))),
     sizes={n: (16, 64)},
     reading=r"The slide's $\eta \lesssim 1/n$ is checked at $\eta = 1/n$.",
     notes=r"""

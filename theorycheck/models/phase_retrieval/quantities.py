@@ -59,7 +59,13 @@ def dist(xs: Iterable[Array], x_star: Array) -> Iterator[float]:
         yield model.distance(x, x_star)
 
 
-@measured(r"T(\epsilon)", dist, epsilon, max_trials=64)
+@measured(r"\operatorname{dist}(x^{#}, x^\star)", dist, max_trials=32)
+def dist_in_long_runs(dist: Iterable[float]) -> Iterator[float]:
+    """The same distance, with fewer draws: for a step so short that a run takes thousands."""
+    yield from dist
+
+
+@measured(r"T(\epsilon)", dist, epsilon, max_trials=32)
 def steps_needed(dist: Iterable[float], epsilon: float) -> float:
     """The first t at which the distance is at most epsilon; inf if 5000 steps don't get there."""
     return steps_until(dist, epsilon, limit=5000)
@@ -79,7 +85,7 @@ def steps_needed_with_fresh_samples(
     return steps_until(distances, epsilon, limit=5000)
 
 
-@measured("z^{#}", A, 2 * x_star, eta, shape=n, precise=False)
+@measured("z^{#}", A, 2 * x_star, eta, shape=n, precise=False, max_trials=16)
 def flow_for_doubled_signal(A: Array, signal: Array, eta: float) -> Iterator[Array]:
     """The whole method, start included, on the measurements of the signal 2 x*."""
     y = np.square(A @ signal)
@@ -109,7 +115,9 @@ def leave_one_out_gap(A: Array, y: Array, eta: float) -> Iterator[float]:
     yield from in_stages(lambda steps: model.leave_one_out_gaps(A, y, eta, steps))
 
 
-@measured(r"\max_l |a_l^\top (x^{#,(l)} - x^\star)|", A, y, x_star, eta, precise=False)
+@measured(
+    r"\max_l |a_l^\top (x^{#,(l)} - x^\star)|", A, y, x_star, eta, precise=False, max_trials=64
+)
 def leave_one_out_incoherence(A: Array, y: Array, x_star: Array, eta: float) -> Iterator[float]:
     """The exact maximum over all m sequences, each against the sample that it leaves out."""
     yield from in_stages(lambda steps: model.leave_one_out_incoherence(A, y, x_star, eta, steps))
@@ -139,17 +147,17 @@ def without_redrawn_sample(A: Array, x_star: Array, eta: float) -> Iterator[Arra
 # The geometry at any point x. Each function returns its value and the gradient in x.
 
 
-@measured(r"\lambda_{\min}(\nabla^2 f(x))", x, A, y, gradient_in=x)
+@measured(r"\lambda_{\min}(\nabla^2 f(x))", x, A, y, gradient_in=x, max_trials=64)
 def least_curvature(x: Array, A: Array, y: Array) -> tuple[float, Array]:
     return geometry.extreme_curvature(A, y, x, "min")
 
 
-@measured(r"\lambda_{\max}(\nabla^2 f(x))", x, A, y, gradient_in=x)
+@measured(r"\lambda_{\max}(\nabla^2 f(x))", x, A, y, gradient_in=x, max_trials=64)
 def greatest_curvature(x: Array, A: Array, y: Array) -> tuple[float, Array]:
     return geometry.extreme_curvature(A, y, x, "max")
 
 
-@measured(r"\|x - \eta \nabla f(x) - x^\star\|", x, A, y, x_star, eta, gradient_in=x)
+@measured(r"\|x - \eta \nabla f(x) - x^\star\|", x, A, y, x_star, eta, gradient_in=x, max_trials=64)
 def error_after_step(
     x: Array, A: Array, y: Array, x_star: Array, eta: float
 ) -> tuple[float, Array]:
