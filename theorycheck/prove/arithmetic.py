@@ -57,8 +57,7 @@ class Refutation:
                 return False
             else:
                 del self._chosen[len(self._chosen) - batch :]
-            violated = self._violated(model or {})
-            if not violated:
+            if self._context.budget.is_spent or not (violated := self._violated(model or {})):
                 return False
             self._chosen += violated
             batch = len(violated)

@@ -1,6 +1,10 @@
 """Work is counted, never timed, so that a claim gets the same verdict on any machine."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from math import inf
+from typing import Any
 
 
 class OutOfWorkError(Exception):
@@ -16,6 +20,22 @@ class Budget:
     """A unit is about a microsecond of a fast core."""
 
     left: int
+    floor: int = 0  # the branch being tried gives up here, and leaves the rest to others
+    # What the solver said, by question. Neighbouring goals ask many of the same.
+    answers: dict[tuple[str, int, int], Any] = field(default_factory=dict)
+
+    @property
+    def is_spent(self) -> bool:
+        return self.left <= self.floor
+
+    @contextmanager
+    def share(self, part: float, most: float = inf) -> Iterator[None]:
+        floor = self.floor
+        self.floor = max(floor, self.left - int(min(part * (self.left - floor), most)))
+        try:
+            yield
+        finally:
+            self.floor = floor
 
     def spend(self, units: int) -> None:
         self.left -= units

@@ -12,9 +12,11 @@ from theorycheck.prove.budget import Budget, TooLargeError
 from theorycheck.prove.context import Context
 from theorycheck.prove.goals import Derivation, Goal, Lemma, Reduction
 from theorycheck.prove.normal.algebra import Algebra
+from theorycheck.prove.sampling import is_false
 
 MAX_CHOICES = 7  # steps that are not final, along one branch
 MAX_DEPTH = 60
+_PROBE = 80_000
 
 
 @dataclass(frozen=True)
@@ -22,7 +24,7 @@ class Tactic:
     reduce: Callable[[Goal, Search], Iterator[Reduction]]
     uses: int = MAX_DEPTH  # along one branch
     telling: bool = False  # if it leaves a goal open, that is the goal to show the author
-    costly: bool = False  # left out of the first round
+    costly: bool = False  # from here on, a goal is first checked at some points
 
 
 class Search:
@@ -31,18 +33,18 @@ class Search:
         self.lemmas = list(lemmas)
         self.landmarks: list[Term] = []  # values worth trying as witnesses
         self.strength = Strength(0, 0, 0, 0)
-        self.first_round = True
         self.stuck: Goal | None = None
         self._tactics = tactics
         self._contexts: dict[tuple[Term, ...], Context] = {}
         self._proved: dict[Goal, Derivation] = {}
         self._failed: dict[Goal, tuple[int, Goal]] = {}
+        self._false: dict[Goal, bool] = {}
         self._open: list[Goal] = []
         self._path: list[Tactic] = []
         self._choices = 0
 
-    def begin_round(self, strength: Strength, *, first: bool) -> None:
-        self.strength, self.first_round = strength, first
+    def begin_round(self, strength: Strength) -> None:
+        self.strength = strength
         self._failed.clear()
 
     def context(self, goal: Goal) -> Context:
@@ -57,11 +59,16 @@ class Search:
         """Whether the goal's hypotheses give the statement at once."""
         return statement in goal.hypotheses or self.algebra(goal).knows(statement)
 
+    def has_assumed(self, statement: Term) -> bool:
+        """Whether a goal on the way to the present one had this hypothesis."""
+        return any(statement in goal.hypotheses for goal in self._open)
+
     def probe(self, goal: Goal) -> bool:
         """A short search, with which a tactic can choose its side conditions."""
         choices, self._choices = self._choices, max(self._choices, MAX_CHOICES - 3)
         try:
-            return self.prove(goal) is not None
+            with self.budget.share(0.5, _PROBE):
+                return self.prove(goal) is not None
         finally:
             self._choices = choices
 
@@ -80,7 +87,9 @@ class Search:
         finally:
             self._open.pop()
         if isinstance(outcome, Goal):
-            self._failed[goal], self.stuck = (self._choices, outcome), outcome
+            self.stuck = outcome
+            if not self.budget.is_spent:
+                self._failed[goal] = self._choices, outcome
             return None
         self._proved[goal] = outcome
         return outcome
@@ -89,24 +98,35 @@ class Search:
         """A derivation, or else the goal that is worth showing."""
         remaining: Goal | None = None
         for tactic in self._tactics:
-            if self._path.count(tactic) >= tactic.uses or (tactic.costly and self.first_round):
+            if self._path.count(tactic) >= tactic.uses:
                 continue
+            if self.budget.is_spent or (tactic.costly and self._is_false(goal)):
+                break
             self.budget.spend(100)
             self._path.append(tactic)
             try:
                 for reduction in tactic.reduce(goal, self):
                     self.stuck = goal
-                    if (parts := self._prove_all(reduction)) is not None:
+                    with self.budget.share(
+                        1 if reduction.final else 0.8 if tactic.telling else 0.6
+                    ):
+                        parts = self._prove_all(reduction)
+                    if parts is not None:
                         return Derivation(goal, reduction, parts)
                     if reduction.final or tactic.telling:
                         remaining = remaining or self.stuck
-                    if reduction.final:
+                    if reduction.final or self.budget.is_spent:
                         return remaining or goal
             except (TooLargeError, ClaimError):  # a ClaimError: too deep, or no derivative
                 continue
             finally:
                 self._path.pop()
         return remaining or goal
+
+    def _is_false(self, goal: Goal) -> bool:
+        if goal not in self._false:
+            self._false[goal] = is_false(goal, self.budget)
+        return self._false[goal]
 
     def _prove_all(self, reduction: Reduction) -> tuple[Derivation, ...] | None:
         cost = bool(reduction.goals) and not reduction.final

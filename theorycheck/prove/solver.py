@@ -39,6 +39,14 @@ def solve(clauses: Sequence[Clause], budget: Budget, limit: int, methods: int = 
     unknowns = sorted(frozenset().union(*(clause.indices for clause in clauses)))
     text = "".join(f"(declare-const x{index} Real)" for index in unknowns)
     text += "".join(f"(assert {clause.smtlib})" for clause in clauses)
+    budget.spend(50 + 10 * len(clauses))
+    if (text, limit, methods) not in budget.answers:
+        budget.answers[text, limit, methods] = _solve(text, unknowns, budget, limit, methods)
+    answer: Answer = budget.answers[text, limit, methods]
+    return answer
+
+
+def _solve(text: str, unknowns: list[int], budget: Budget, limit: int, methods: int) -> Answer:
     for name, settings in _METHODS[:methods]:
         context = z3.Context()  # nothing carries over, so the answer depends on the text alone
         solver = z3.Tactic(name, context).solver()

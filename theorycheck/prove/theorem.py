@@ -112,9 +112,10 @@ def _derive(goal: Goal, search: Search, rounds: Sequence[Strength], task: str) -
     remaining = None
     try:
         for strength in rounds:
-            search.begin_round(strength, first=strength is rounds[0])
-            if derivation := search.prove(goal):
-                return derivation
+            search.begin_round(strength)
+            with search.budget.share(1 if strength is rounds[-1] else 0.6):
+                if derivation := search.prove(goal):
+                    return derivation
             remaining = remaining or search.stuck
     except OutOfWorkError:
         pass

@@ -9,7 +9,7 @@ from theorycheck.language.formula import Formula
 from theorycheck.language.terms import ONE, Op, Term
 from theorycheck.prove.facts.scene import Fact, Scene, equal, fact
 from theorycheck.prove.normal.rewriting import Word, transposed
-from theorycheck.prove.normal.words import Matrix
+from theorycheck.prove.normal.words import Matrix, is_unit
 
 _MAX_FORMS = 8
 _MAX_PROBES = 6
@@ -57,7 +57,8 @@ def _positive_matrices(scene: Scene) -> Iterator[Form]:
             yield Form("Rayleigh's bound", (gap if atom.data == "max" else -gap).term)
             if atom.data == "max" and has(inside.term, "psd"):
                 yield Form("eigenvalues lie between the extreme ones", (inside * gap).term)
-            if atom.data == "max" and (low := build.eigenvalue(inside.term, "min")) in scene.atoms:
+            low = build.eigenvalue(inside.term, "min")
+            if atom.data == "max" and scene.has_atoms_of(low):
                 above = inside - times_identity(low, inside.term.rows)
                 both = above * gap * inside.I if _is_inverted(scene, inside.term) else above * gap
                 yield Form("eigenvalues lie between the extreme ones", both.term)
@@ -124,8 +125,10 @@ def _probes(scene: Scene, form: Form) -> list[list[Term]]:
 
 
 def _forms(scene: Scene) -> list[Form]:
-    if not any(atom in scene.algebra.words.of_atom or atom.op is Op.NORM for atom in scene.atoms):
-        return []
+    words = scene.algebra.words
+    products = (words.of_atom[atom] for atom in scene.atoms if atom in words.of_atom)
+    if all(any(is_unit(words.plain(letter)) for letter in word) for word in products):
+        return []  # single entries say nothing about each other
     return [_PLAIN, *_positive_matrices(scene)][:_MAX_FORMS]
 
 
@@ -135,6 +138,8 @@ def signs(scene: Scene) -> Iterator[Fact]:
         matrix = form.matrix
         definite = matrix and algebra.properties.has(algebra.matrix(matrix), "positive_definite")
         for u in (probe for group in _probes(scene, form) for probe in group):
+            if not scene.has_atoms_of(form(u, u).term):
+                continue
             yield fact(form.name, form(u, u) >= 0)
             if definite:
                 yield fact("positive definite", _PLAIN(u, u) > 0, form(u, u) > 0)
@@ -147,6 +152,8 @@ def _schwarz(form: Form, u: Term, v: Term) -> Fact:
 def cauchy_schwarz(scene: Scene) -> Iterator[Fact]:
     for group in _probes(scene, _PLAIN) if _forms(scene) else ():
         for u, v in combinations(group, 2):
+            if not scene.has_atoms_of(build.inner(u, v)):
+                continue
             lengths = [Formula(build.norm(each)) for each in (u, v)]
             used = (scene.algebra.ring.atoms_of(scene.algebra.scalar(x.term)) for x in lengths)
             if any(atom in scene.atoms and atom.op is Op.NORM for atoms in used for atom in atoms):

@@ -101,5 +101,10 @@ class Scene:
                 found.setdefault(self.algebra.term(self.algebra.scalar(term)), term)
         return list(found.values())
 
+    def has_atoms_of(self, term: Term) -> bool:
+        """Whether the scene speaks of some part of the term that is more than a symbol."""
+        atoms = self.algebra.ring.atoms_of(self.algebra.scalar(term))
+        return any(atom.op is not Op.SYMBOL and atom in self.atoms for atom in atoms)
+
     def mentions(self, function: str) -> bool:
         return any(term.op is Op.APPLY and term.data == function for term in walk(*self.atoms))

@@ -83,6 +83,11 @@ def closed_forms(scene: Scene) -> Iterator[Fact]:
 def terms(scene: Scene) -> Iterator[Fact]:
     algebra, sums = scene.algebra, list(_sums(scene))
     indices = [s for s in free_symbols(*scene.statements) if s.is_scalar and s.data.integer]
+    indices = [
+        s
+        for s in indices
+        if any(s in atom.free and atom.op is not Op.SUM for atom in scene.atoms if atom is not s)
+    ]
     for atom, k in sums:
         low, high = map(Formula, atom.args[1:])
         if algebra.is_nonnegative(algebra.scalar(binders.at(atom, k))):

@@ -25,6 +25,8 @@ class Algebra:
         # Atoms with a power that is a ratio, as sqrt(x)**2 is x: index -> (exponent, ratio).
         self.radicals: dict[int, tuple[int, Ratio]] = {}
         self.roots: dict[tuple[Term, int], Ratio] = {}
+        self.eigenvalues: dict[tuple[Term, str], Ratio] = {}
+        self.names: dict[Term, Term] = {}  # the author's names for atoms
         self._nonzero: list[Ratio] = []
         self.words = Words(self)
         self.properties = properties.Properties(self)
@@ -60,7 +62,7 @@ class Algebra:
     def tidy(self, term: Term) -> Term:
         """An equal term, simplified for reading."""
         if term.is_matrix:
-            return self.words.term(self.matrix(term))
+            return self.words.term(self.matrix(term), named=True)
         return self.readable(self.scalar(term))
 
     def readable(self, value: Ratio) -> Term:
@@ -74,7 +76,7 @@ class Algebra:
             if (inner := outer.args[0]).op is Op.POW and outer.args[1].data in range(2, 7)
             if self.is_natural(exponent := self.scalar(inner.args[1]))
         }
-        return substitute(term, merged) if merged else term
+        return substitute(substitute(term, merged), self.names)
 
     def is_zero(self, term: Term) -> bool:
         return not (self.matrix(term).terms if term.is_matrix else self.scalar(term))

@@ -35,7 +35,7 @@ def normalise(algebra: Algebra, term: Term) -> Ratio:
         case Op.DET:
             return _determinant(algebra, matrix)
         case Op.EIGENVALUE:
-            return _eigenvalue(algebra, matrix, term.data)
+            return _eigenvalue(algebra, matrix, term)
         case Op.SINGULAR_VALUE if algebra.scalar(args[1]) == UNITY:
             return algebra.scalar(build.norm(args[0], "spectral"))
         case Op.RANK:
@@ -115,11 +115,24 @@ def _letter_determinant(algebra: Algebra, letter: Term) -> Ratio:
     return algebra.ring.atom(build.det(letter))
 
 
-def _eigenvalue(algebra: Algebra, matrix: Matrix, which: str) -> Ratio:
-    words = algebra.words
+def _eigenvalue(algebra: Algebra, matrix: Matrix, term: Term) -> Ratio:
+    words, which = algebra.words, term.data
 
     def atom(of: Matrix, end: str) -> Ratio:
-        return algebra.ring.atom(build.eigenvalue(words.term(of), end))
+        """The first positive multiple that the author typed stands for all, as it reads best."""
+        key = words.term(of), end
+        if key not in algebra.eigenvalues:
+            factor = matrix.over(of)
+            if (
+                end == which
+                and factor
+                and algebra.is_nonzero(Ratio.whole(factor.bottom))
+                and algebra.is_positive(factor)
+            ):
+                algebra.eigenvalues[key] = algebra.ring.atom(term) / factor
+            else:
+                algebra.eigenvalues[key] = algebra.ring.atom(build.eigenvalue(*key))
+        return algebra.eigenvalues[key]
 
     if not algebra.properties.has(matrix, "symmetric"):
         return atom(matrix, which)

@@ -26,6 +26,9 @@ def normalise(algebra: Algebra, term: Term) -> Matrix:
     matrix, scalar, words, args = algebra.matrix, algebra.scalar, algebra.words, term.args
     match term.op:
         case Op.NAMED | Op.GUARD:
+            single = matrix(args[0]).single
+            if term.op is Op.NAMED and single and single[0] and algebra.is_nonzero(single[1]):
+                words.names.setdefault(single[0], (term, single[1]))
             return matrix(args[0])
         case Op.IDENTITY:
             return Matrix.identity(term.rows)

@@ -14,7 +14,7 @@ from theorycheck.language.terms import ONE, Term
 from theorycheck.prove.budget import TooLargeError
 
 MAX_ATOMS = 192
-MAX_PRODUCT = 100_000  # pairs of monomials in one multiplication
+MAX_PRODUCT = 50_000  # pairs of monomials in one product or quotient
 MAX_DEGREE = 200
 MAX_FACTORED = 300  # monomials
 MAX_BITS = 8_000  # of a coefficient
@@ -82,6 +82,8 @@ class Ratio:
         if bottom.is_one():
             return Ratio(top, bottom)
         if bottom.is_zero():  # only where the hypotheses contradict each other
+            raise TooLargeError
+        if len(top) * len(bottom) > MAX_PRODUCT:
             raise TooLargeError
         common = top.gcd(bottom) * bottom.leading_coefficient()
         return Ratio(top / common, bottom / common)

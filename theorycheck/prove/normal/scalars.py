@@ -27,7 +27,10 @@ def normalise(algebra: Algebra, term: Term) -> Ratio:
         case Op.CONSTANT if term.data == "e":
             return powers.exp(algebra, UNITY)
         case Op.NAMED | Op.GUARD:
-            return scalar(args[0])
+            value = scalar(args[0])
+            if term.op is Op.NAMED and (atom := algebra.ring.as_atom(value)) is not None:
+                algebra.names.setdefault(atom, term)
+            return value
         case Op.ADD:
             return total(map(scalar, args))
         case Op.NEG:

@@ -69,6 +69,7 @@ class Words:
         self.numbers: dict[Term, int] = {}
         self.introduced: set[Term] = set()  # letters whose defining equations are rules
         self.of_atom: dict[Term, Word] = {}  # the atoms that are the trace of a word
+        self.names: dict[Word, tuple[Term, Ratio]] = {}  # the author's, for multiples of words
         self.traces: dict[Word, Ratio] = {}
 
     def forget(self) -> None:
@@ -165,7 +166,12 @@ class Words:
             return build.identity(size)
         factors = [self.letters[letter] for letter in word]
         if len(word) > 1 and word[0] & 1 and is_unit(first := self.plain(word[0])):
-            factors[:2] = [build.row(factors[1], first.args[1])]
+            second = factors[1]
+            factors[:2] = [
+                build.transpose(build.column(second.args[0], first.args[1]))
+                if second.op is Op.TRANSPOSE
+                else build.row(second, first.args[1])
+            ]
         if len(factors) > 1 and is_unit(last := factors[-1]):
             before = factors[-2]
             factors[-2:] = [
@@ -175,14 +181,18 @@ class Words:
             ]
         return build.mul(*factors)
 
-    def term(self, matrix: Matrix) -> Term:
+    def term(self, matrix: Matrix, *, named: bool = False) -> Term:
         if not matrix.terms:
             return Term(Op.ZEROS, shape=(matrix.rows, matrix.columns))
         terms = []
         for word in sorted(matrix.terms, key=lambda word: (len(word), word)):
             value, term = matrix.terms[word], self.product(word, matrix.rows)
+            if named and word in self.names:
+                term, value = self.names[word][0], value / self.names[word][1]
             negative = value.top.leading_coefficient() < 0
             if (size := -value if negative else value) != UNITY:
-                term = build.mul(self._algebra.term(size), term)
+                term = build.mul(
+                    (self._algebra.readable if named else self._algebra.term)(size), term
+                )
             terms.append(build.neg(term) if negative else term)
         return build.add(*terms)

@@ -128,7 +128,7 @@ def _diagonalised(
         return None
 
     atoms, sums, vectors = _words(algebra, *filter(_is_scalar, goal.terms)), {}, set()
-    known = _squared_vectors(atoms)
+    known, wanted = _squared_vectors(atoms), _words(algebra, goal.conclusion)
     for atom, word in atoms.items():
         if atom.op is Op.TRACE:
             turns = (spectrum.of_word(word[k:] + word[:k], eigenvalue) for k in range(len(word)))
@@ -138,6 +138,10 @@ def _diagonalised(
         for u, middle, v in _splits(algebra, word, known):
             value = spectrum.of_word(middle, eigenvalue)
             if value is not None and words.letters[u[0]].rows is words.letters[v[0]].rows is size:
+                if atom in wanted and any(
+                    words.plain(x).op in (Op.INVERSE, Op.MATPOW) for x in u + v
+                ):
+                    return  # the goal is about more than this matrix
                 sums[atom] = _total(build.mul(value, coordinate(u), coordinate(v)), i, size)
                 vectors |= {u, v}
                 break
@@ -198,6 +202,11 @@ def standard_basis(goal: Goal, search: Search) -> Iterator[Reduction]:
     atoms, sums = _words(algebra, *filter(_is_scalar, goal.terms)), {}
     known = _squared_vectors(atoms)
     sizes = [algebra.scalar(t.args[2]) + 1 for t in outside_binders(*goal.terms) if t.op is Op.SUM]
+
+    letters = {words.plain(x) for word in _words(algebra, goal.conclusion).values() for x in word}
+    if any(map(is_unit, letters)) and not any(letter.op in _ENTRYWISE for letter in letters):
+        if not any(term.op is Op.SUM for term in walk(goal.conclusion)):
+            return
 
     def rank(split: tuple[Word, Word, Word]) -> tuple[bool, bool, bool]:
         heads = [words.plain(vector[0]) for vector in (split[0], split[2])]

@@ -35,7 +35,9 @@ def _variables(goal: Goal, algebra: Algebra, value: Ratio) -> list[Term]:
     hard = [term for term in inside if is_transcendental(term)]
     barred = free_symbols(*(term for term in inside if not term.is_scalar or term.bound))
     found = [x for x in free_symbols(*hard) if x.is_scalar and x not in barred]
-    return sorted(found, key=lambda x: (x.data.integer, -x.data.tag))[:_MAX_VARIABLES]
+    return sorted(found, key=lambda x: (-x.data.tag, x.data.integer, bool(x.data.sign)))[
+        :_MAX_VARIABLES
+    ]
 
 
 def _forms(algebra: Algebra, value: Ratio, x: Term) -> Iterator[Ratio]:

@@ -27,7 +27,7 @@ def _linear_part(algebra: Algebra, update: Term, state: Term) -> Term | None:
     terms = {
         word[:-1]: c for word, c in algebra.matrix(update).terms.items() if word[-1:] == (last,)
     }
-    return algebra.words.term(Matrix(state.rows, state.rows, terms))
+    return algebra.words.term(Matrix(state.rows, state.rows, terms), named=True)
 
 
 def _fixed_points(goal: Goal, update: Term, state: Term, factor: Term) -> Iterator[Term]:

@@ -19,6 +19,22 @@ _ARITHMETIC = (Op.ADD, Op.NEG, Op.MUL, Op.DIV, Op.SCALE, Op.NUMBER, Op.SYMBOL, O
 Values = dict[Term, Term]
 
 
+def _anchors(term: Term, whole_side: bool = False) -> Iterator[Term]:
+    """The parts of a lemma to look for in a goal: its sides, and what they are built from."""
+    if not term.free:
+        return
+    is_transparent = term.op in _ARITHMETIC or (term.op is Op.POW and not term.args[1].free)
+    if (
+        not (is_transparent or term.is_statement)
+        or (whole_side and term.depth > 2)
+        or term.op is Op.PROPERTY
+    ):
+        yield term
+    if is_transparent or (term.is_statement and not term.bound and term.op is not Op.PROPERTY):
+        for part in term.operands:
+            yield from _anchors(part, whole_side=term.is_statement and not part.is_statement)
+
+
 class _Matcher:
     """Proposes values. Whatever it proposes is an instance, so it can't make a proof wrong."""
 
@@ -26,13 +42,7 @@ class _Matcher:
         self._goal, self._search, self._statement = goal, search, statement
         self._targets = list(reversed(list(outside_binders(goal.conclusion))))
         self._hypotheses = list(goal.hypotheses)
-        patterns = [unnamed(t) for t in outside_binders(statement.conclusion) if t.free]
-        sides = {side for term in patterns if term.is_statement for side in term.args}
-        self._anchors = [
-            term
-            for term in reversed(patterns)
-            if term.op not in _ARITHMETIC or (term in sides and term.depth > 2)
-        ]
+        self._anchors = list(dict.fromkeys(_anchors(unnamed(statement.conclusion))))
 
     def match(
         self, pattern: Term, target: Term, values: Values, solve: bool = False
@@ -123,6 +133,8 @@ def apply(goal: Goal, search: Search) -> Iterator[Reduction]:
             conclusion = substitute(statement.conclusion, values)
             if conclusion in found or search.knows(goal, conclusion):
                 continue
+            if conclusion.op is Op.EQ and search.has_assumed(conclusion):
+                continue  # it has been substituted
             premises = [substitute(p, values) for h in statement.hypotheses for p in met(h)]
             needed = [goal.concluding(condition) for condition in (*domain, *premises)]
             lemmas, search.lemmas = search.lemmas, [x for x in search.lemmas if x is not lemma]

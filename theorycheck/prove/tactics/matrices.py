@@ -54,7 +54,7 @@ def _equation(goal: Goal, search: Search) -> Iterator[Reduction]:
     algebra, difference = search.algebra(goal), build.sub(*goal.conclusion.args)
     normal = algebra.matrix(difference)
     zeros = [build.eq(algebra.readable(value), ZERO) for value in normal.terms.values()]
-    if all(value.constant is None for value in normal.terms.values()):
+    if not any(map(algebra.is_nonzero, normal.terms.values())):
         rest = goal.concluding(build.all_of(*zeros))
         yield Reduction(
             "Expand both sides, and compare the coefficients of like products.", (rest,)
