@@ -129,3 +129,13 @@ def test_prose_has_mathematics_and_code_and_nothing_else():
 )
 def test_an_exact_value_keeps_its_digits_and_brackets(exact, shown):
     assert text(value(exact)) == shown
+
+
+def test_a_line_breaks_between_statements_before_it_breaks_inside_one():
+    formula = tree(math(r"a < b, \quad c < d + e", display=True))[0]
+    assert ["".join(box.itertext()) for box in formula] == ["a<b,", "c<d+e"]
+
+
+def test_punctuation_stays_with_its_formula():
+    for html in (prose("So $L$, then"), markdown("So $L$, then")):
+        assert tree(html).find(".//math").tail == ","

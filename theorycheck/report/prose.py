@@ -18,6 +18,7 @@ from theorycheck.report.plaintext import INLINE_MATH
 _CODE = re.compile(r"`([^`\n]+)`")
 # Tokens that the style sheet leaves uncoloured need no element.
 _UNCOLOURED = re.compile(r'<span class="(?:n|p|o|w)">([^<]*)</span>')
+_AFTER_FORMULA = re.compile(r"</math>((?:</span>)+)([,.;:?)]+)")
 _HEADING = re.compile(r"<(/?)h[1-6]>")
 
 
@@ -43,13 +44,18 @@ _MARKDOWN = (
 
 def markdown(text: str) -> Markup:
     """Markdown with mathematics. Its headings rank below those of the report."""
-    return Markup(_HEADING.sub(r"<\1h5>", _MARKDOWN.render(text)))
+    return _punctuated(_HEADING.sub(r"<\1h5>", _MARKDOWN.render(text)))
 
 
 def prose(text: str) -> Markup:
     """Plain text in which `$...$` is mathematics, and backticks mark code."""
     parts = INLINE_MATH.split(text)
-    return Markup("").join(math(part) if i % 2 else _words(part) for i, part in enumerate(parts))
+    return _punctuated("".join(math(p) if i % 2 else _words(p) for i, p in enumerate(parts)))
+
+
+def _punctuated(html: str) -> Markup:
+    """Move punctuation into the formula before it, or a line could break between the two."""
+    return Markup(_AFTER_FORMULA.sub(r"</math>\2\1", html))
 
 
 def _words(text: str) -> Markup:

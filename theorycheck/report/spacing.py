@@ -120,6 +120,8 @@ def _set_token(token: Element, role: Role, small: bool) -> None:
         return
     if token.get("fence") != "true" and "minsize" not in token.attrib and role in ("open", "close"):
         token.attrib.setdefault("stretchy", "false")
+    if token.text in ("(", ")", "[", "]"):
+        return  # browsers give these no space, and they are a third of all operators
     gap = "0" if small else {"binary": MEDIUM, "relation": THICK}.get(role, "0")
     token.set("lspace", gap)
     token.set("rspace", THIN if role == "comma" and not small else gap)
