@@ -79,9 +79,10 @@ def finish(process):
     return process.returncode, output
 
 
-def wait_for(condition):
+def wait_for(condition, process=None):
     deadline = time.monotonic() + 300
     while not (value := condition()):
+        assert process is None or process.poll() is None, finish(process)
         assert time.monotonic() < deadline, "waited in vain"
         time.sleep(0.05)
     return value

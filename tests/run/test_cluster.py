@@ -1,5 +1,6 @@
 """Run with `pytest -m cluster`. The cluster is this test's own, on loopback."""
 
+import socket
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -38,6 +39,15 @@ def cluster(tmp_path_factory):
         yield cluster
 
 
+def test_a_scheduler_that_does_not_answer_is_a_wrong_call():
+    write("claims/a.py", TRUE)
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        for port in (deaf.getsockname()[1], "no-port"):
+            status, output = finish(start("check", "--scheduler", f"tcp://127.0.0.1:{port}"))
+            assert (status, "Can't reach" in output, "Traceback" in output) == (2, True, False)
+
+
 def test_a_cluster_that_loses_a_worker_gives_the_local_results(cluster, guarded, folder):
     # The first draw tells which Dask worker runs it, and waits to be killed.
     trap = f"""
@@ -63,7 +73,8 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_results(cluster, guarded,
             wait_for(lambda: ending.done() or any(folder.glob("victim-*")))
             for note in folder.glob("victim-*"):
                 assert str(folder) not in wait_for(note.read_text)  # it ran from the upload
-                assert (pid := int(note.name.partition("-")[2])) in own
+                pid = int(note.name.partition("-")[2])
+                assert pid in own
                 psutil.Process(pid).kill()
                 note.rename(f"killed-{pid}")
     status, output = ending.result()

@@ -2,6 +2,7 @@ import errno
 import os
 import stat
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
@@ -46,6 +47,12 @@ def test_a_pipe_is_written_to_and_not_replaced(folder):
         write(pipe, b"new")
     assert received.result() == b"new"
     assert pipe.is_fifo()
+
+
+def test_standard_output_is_added_to_even_if_it_is_a_file(capfd):
+    os.write(1, b"log ")
+    write(Path("/dev/stdout"), b"new")
+    assert capfd.readouterr().out == "log new"
 
 
 @pytest.mark.parametrize("name", [".", "file/inside.html", "claims.py", "loop", "x" * 300])

@@ -60,17 +60,13 @@ def test_one_seed_gives_one_result_in_any_order_on_any_number_of_workers(guarded
     assert first == second[2:] + second[:2]
 
 
-def interruptible():
-    """A test run in the background would hand down an ignored SIGINT."""
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
-
-
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM])
 def test_an_interrupted_run_keeps_its_finished_results_and_leaves_no_process(ending):
     write("claims/a.py", TRUE, STUCK)
-    run = start("report", "--jobs", "1", "--json", "results.json", preexec_fn=interruptible)
-    wait_for(Path("started").exists)
+    run = start("report", "--jobs", "1", "--json", "results.json")
+    wait_for(Path("started").exists, run)
     workers = psutil.Process(run.pid).children(recursive=True)
+    run.send_signal(ending)
     run.send_signal(ending)
     status, output = finish(run)
     assert (status, verdicts(), saved()["partial"]) == (1, {"square": "proved"}, True)
@@ -83,7 +79,7 @@ def test_an_interrupted_run_keeps_its_finished_results_and_leaves_no_process(end
 def test_workers_end_when_the_run_is_killed():
     write("claims/a.py", "Path('started').touch(); time.sleep(10**6)")
     run = start("check")
-    wait_for(Path("started").exists)
+    wait_for(Path("started").exists, run)
     run.kill()
     # Its workers hold the output pipe too, so this returns only when they are gone.
     assert finish(run)[0] == -signal.SIGKILL
@@ -91,12 +87,12 @@ def test_workers_end_when_the_run_is_killed():
 
 def test_watch_checks_a_file_again_when_it_is_saved():
     write("claims/a.py", FALSE)
-    run = start("check", "--watch", "--json", "results.json", preexec_fn=interruptible)
+    run = start("check", "--watch", "--json", "results.json")
     try:
-        wait_for(Path("results.json").exists)
+        wait_for(Path("results.json").exists, run)
         assert verdicts() == {"cube": "refuted"}
         write("claims/a.py", TRUE)
-        wait_for(lambda: verdicts() == {"square": "proved"})
+        wait_for(lambda: verdicts() == {"square": "proved"}, run)
     finally:
         run.send_signal(signal.SIGINT)
         _, output = finish(run)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from argparse import Namespace
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -43,21 +44,34 @@ def report(call: Namespace) -> bool:
     _check_outputs(call.json, call.output)
     from theorycheck.report.page import render
 
+    def write_page(run: Run) -> None:
+        if run.claims:
+            output.write(call.output, render(run, call.title).encode(errors="replace"))
+
     if call.saved:
         run = _saved_run(call)
         _save(run, call.json)
+        write_page(run)
     else:
-        run = _check(call, find(call.paths), audit=call.audit, draws=True)
+        run = _check(call, find(call.paths), audit=call.audit, write_page=write_page)
     if run.claims:
-        output.write(call.output, render(run, call.title).encode(errors="replace"))
         say(f"Wrote {'a partial' if run.partial else 'the'} report: {call.output}")
     return _passed(run)
 
 
-def _check(call: Namespace, sources: Sources, *, audit: bool = False, draws: bool = False) -> Run:
-    run = run_claims(call, sources, audit=audit, draw=_draw if draws else None)
+def _check(
+    call: Namespace,
+    sources: Sources,
+    *,
+    audit: bool = False,
+    write_page: Callable[[Run], None] | None = None,
+) -> Run:
+    run = run_claims(call, sources, audit=audit, draw=_draw if write_page else None)
+    # A closed pipe must not cost the files, nor a full disk the summary.
     try:
         _save(run, call.json)
+        if write_page:
+            write_page(run)
     finally:
         print_summary(Console(), _replayable_here(run, call, sources))
     return run

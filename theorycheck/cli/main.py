@@ -2,14 +2,17 @@
 
 import signal
 import sys
+import time
 from argparse import Namespace
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pkgutil import resolve_name
 
 from theorycheck.cli.arguments import parsers
 from theorycheck.run.errors import UsageError
 
 PASSED, FAILED, WRONG_CALL = 0, 1, 2
+_SECONDS_TO_STOP = 2
 # By name, so that a call imports only what its command needs.
 _COMMANDS = {
     "check": "theorycheck.cli.checking:check",
@@ -23,12 +26,11 @@ _COMMANDS = {
 
 def main(arguments: Sequence[str] | None = None) -> int:
     call = _parse(sys.argv[1:] if arguments is None else list(arguments))
-    # A CI system cancels with SIGTERM, and should get the partial results too.
-    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         command: Callable[[Namespace], bool] = resolve_name(_COMMANDS[call.command])
-        return PASSED if command(call) else FAILED
-    except UsageError as error:
+        with _interruptible():
+            return PASSED if command(call) else FAILED
+    except (UsageError, OSError) as error:
         from theorycheck.report.plaintext import plain
 
         print(f"theorycheck: {plain(str(error))}", file=sys.stderr)
@@ -36,8 +38,25 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         print("Interrupted.", file=sys.stderr)
         return FAILED
+
+
+@contextmanager
+def _interruptible() -> Iterator[None]:
+    """SIGTERM, with which CI cancels, acts as Ctrl-C. A second one lets the first finish."""
+    deaf_until = 0.0
+
+    def interrupt(*_: object) -> None:
+        nonlocal deaf_until
+        if time.monotonic() >= deaf_until:
+            deaf_until = time.monotonic() + _SECONDS_TO_STOP
+            raise KeyboardInterrupt
+
+    before = {each: signal.signal(each, interrupt) for each in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        yield
     finally:
-        signal.signal(signal.SIGTERM, before)
+        for each, handler in before.items():
+            signal.signal(each, handler)
 
 
 def _parse(arguments: list[str]) -> Namespace:

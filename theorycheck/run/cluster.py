@@ -11,6 +11,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
 from distributed import Client, KilledWorker, Worker, WorkerPlugin, get_worker
+from distributed.comm import get_address_host_port
 
 from theorycheck.run.errors import UsageError
 from theorycheck.run.guard import Guard
@@ -30,6 +31,7 @@ class ClusterPool:
         self._name = f"theorycheck-{uuid.uuid4().hex}"
         site = _Site(*_pack(sources), limits)
         try:
+            get_address_host_port(address)  # a client with a malformed address is slow to close
             self._client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:
             raise UsageError(

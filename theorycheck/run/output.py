@@ -32,7 +32,8 @@ def write(path: Path, content: bytes) -> None:
     """Replace the file in one step, once all of the new content is on the disk."""
     with _explained(path):
         if is_stream(path):
-            path.write_bytes(content)
+            with open(os.dup(1) if _is_standard_output(path) else path, "wb") as stream:
+                stream.write(content)
             return
         target = path.resolve()
         target.parent.mkdir(parents=True, exist_ok=True)
@@ -50,7 +51,12 @@ def write(path: Path, content: bytes) -> None:
 
 def is_stream(path: Path) -> bool:
     """A pipe or a device, such as /dev/null, which must be written to and never replaced."""
-    return path.exists() and not path.is_file()
+    return path.exists() and (not path.is_file() or _is_standard_output(path))
+
+
+def _is_standard_output(path: Path) -> bool:
+    """/dev/stdout may lead to a log file, which is not ours to replace."""
+    return os.path.samestat(path.stat(), os.fstat(1))
 
 
 @contextmanager
