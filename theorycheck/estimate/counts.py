@@ -38,6 +38,11 @@ class Failures:
     def usual_at_top(self, tail: float) -> bool:
         return lower_bound(int(self.counts[-1]), self.trials, tail) > 1 / 2
 
+    def last(self, tail: float) -> bool:
+        """Whether most draws fail throughout, or a share that does not shrink."""
+        throughout = self.usual_at_top(tail) and self.counts[-1] >= 0.9 * self.counts[0]
+        return bool(throughout or self.persist(tail))
+
     def bound_at_top(self) -> float:
         """Pooling sizes is safe where the rate does not rise, which the rules ask for as well."""
         return min(

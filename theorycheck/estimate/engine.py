@@ -8,9 +8,11 @@ from msgspec.structs import replace
 
 from theorycheck.estimate import exhibits
 from theorycheck.estimate.observing import observe, sweep_of
-from theorycheck.estimate.paths import Path, at, ladders, paths, written
+from theorycheck.estimate.paths import Path, ladders, paths
+from theorycheck.estimate.phrases import at, size, written
 from theorycheck.estimate.rules.always import always
 from theorycheck.estimate.rules.bound import bound
+from theorycheck.estimate.rules.common import more_effort
 from theorycheck.estimate.rules.failure_rate import failure_rate
 from theorycheck.estimate.rules.limit import far_rulings
 from theorycheck.estimate.rules.mean import mean
@@ -80,6 +82,11 @@ def advance(
                 except Missing as missing:
                     wanted += missing.batches
                 else:
+                    if study.only_peeked and ruling.outcome != "contradicted":
+                        ruling.blind_spots.clear()
+                        ruling.open(
+                            "Quick effort draws too little of this model.", more_effort(study)
+                        )
                     parts.append(_Part(assertion, path, study.drawn, ruling))
     if wanted and all(part.ruling.outcome != "contradicted" for part in parts):
         return list(dict.fromkeys(wanted))
@@ -160,7 +167,7 @@ def _label(sweep: Sweep, part: _Part, routes: int) -> str:
         is_half = is_half and shown[0].op is Op.LESSSIM
         words.append(f"${half if is_half else latex(build.all_of(*shown))}$")
     if routes > 1 and part.path.is_side:
-        words.append(f"as {part.path.label} alone grows")
+        words.append(f"as {size(part.path)} alone grows")
     elif routes > 1:
         points = part.path.points
         same = {s: v for s, v in points[0].items() if s in sweep.sizes and points[-1][s] == v}

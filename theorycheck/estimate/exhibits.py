@@ -1,39 +1,23 @@
-"""Tables, plots and phrases that the rules share."""
+"""Tables and plots that the rules share."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
-from theorycheck.estimate.growth import Trend
-from theorycheck.estimate.jackknife import Estimate
-from theorycheck.estimate.paths import Path, Point, at, described
+from theorycheck.estimate.paths import Path
+from theorycheck.estimate.phrases import figure, shown, side_names, size, written
 from theorycheck.evidence import Plot, Series, Table
+from theorycheck.language.assertions import Relation
+from theorycheck.language.terms import Term
 
 _MOST_POINTS = 200
-
-
-def figure(value: float) -> str:
-    return f"{value:.3g}" if not 1e3 <= abs(value) < 1e7 else f"{value:,.0f}"
 
 
 def stored(value: float) -> float | None:
     """Six digits, so that the last bits of a sum don't tell one machine's JSON from another's."""
     return float(f"{value:.6g}") if math.isfinite(value) else None
-
-
-def with_interval(estimate: Estimate | tuple[float, float, float]) -> str:
-    value, low, high = estimate.interval() if isinstance(estimate, Estimate) else estimate
-    if math.isnan(value):
-        return "not measurable"
-    return (
-        figure(value) if low == high else f"{figure(value)} (95%: {figure(low)} to {figure(high)})"
-    )
-
-
-def log_power(path: Path, exponent: str) -> str:
-    return f"(log {path.label})^{exponent}"
 
 
 def series(label: str, x: Iterable[float], y: Iterable[float], role: Any = "quantity") -> Series:
@@ -47,7 +31,10 @@ def banded(label: str, x: Iterable[float], intervals: Sequence[Sequence[float]])
 
 def plot(caption: str, x_label: str, y_label: str, curves: list[Series], log_x: bool) -> Plot:
     heights = [y for each in curves for y in (*each.y, *(each.low or ())) if y is not None]
-    log_y = bool(heights) and min(heights) > 0 and max(heights) > 30 * min(heights)
+    positive = [y for y in heights if y > 0]
+    # A quantity that converges may end on exactly 0.
+    is_positive = len(positive) > 0.9 * len(heights) and min(heights) >= 0
+    log_y = is_positive and max(positive) > 30 * min(positive)
     return Plot(caption, x_label, y_label, curves, log_x, log_y)
 
 
@@ -56,55 +43,52 @@ def median(values: Any) -> float:
     return float(np.quantile(np.nan_to_num(values, nan=np.inf, posinf=np.inf), 0.5, method="lower"))
 
 
-def outcome_table(path: Path, found: Sequence[Any], form: str) -> Table:
+def table(caption: str, path: Path, columns: Mapping[str, Iterable[str]]) -> Table:
+    """A row for each point, which starts with the sizes that tell it from the others."""
+    points = path.points
+    moving = [s for s in points[0] if len(points) == 1 or points[-1][s] != points[0][s]]
+    cells = {shown(s): [written(point[s]) for point in points] for s in moving} | dict(columns)
+    return Table(caption, list(cells), [*map(list, zip(*cells.values(), strict=True))])
+
+
+def outcome_table(path: Path, found: Sequence[Any], relation: Relation) -> Table:
     columns = {
-        "Draws": lambda draws: f"{len(draws):,}",
-        "Failed": lambda draws: f"{(draws['fails'] | draws['runaway']).sum():,}",
+        "Draws": [f"{len(draws):,}" for draws in found],
+        "Failed": [f"{(draws['fails'] | draws['runaway']).sum():,}" for draws in found],
     }
-    if form == "equal":
-        columns["Largest gap"] = lambda draws: figure(draws["small"].max())
-    elif form != "event":
-        columns["Small side"] = lambda draws: figure(median(draws["small"]))
-        columns["Large side"] = lambda draws: figure(median(draws["large"]))
-        columns["Ratio"] = lambda draws: figure(median(draws["ratio"]))
-        columns["Largest ratio"] = lambda draws: figure(draws["ratio"].max())
+    if relation.form == "equal":
+        columns["Largest gap"] = [figure(draws["small"].max()) for draws in found]
+    elif relation.form != "event":
+        names = (*side_names(relation), "Ratio")
+        for name, key in zip(names, ("small", "large", "ratio"), strict=True):
+            columns[name] = [figure(median(draws[key])) for draws in found]
+        columns["Largest ratio"] = [figure(draws["ratio"].max()) for draws in found]
     if any(draws["horizon"].any() for draws in found):
-        columns["Steps"] = lambda draws: figure(median(draws["horizon"]))
-    rows = [
-        [described(point), *(column(draws) for column in columns.values())]
-        for point, draws in zip(path.points, found, strict=True)
-    ]
-    return Table(
-        "Medians over the draws, each at its worst step or point", ["Sizes", *columns], rows
-    )
+        columns["Steps"] = [figure(median(draws["horizon"])) for draws in found]
+    return table("Medians over the draws, each taken where it is worst", path, columns)
 
 
-def ratio_plot(path: Path, found: Sequence[Any], has_constant: bool) -> Plot:
+def ratio_plot(path: Path, found: Sequence[Any], relation: Relation) -> Plot:
     quantiles = [np.quantile(d["ratio"], [0.5, 0.1, 0.9], method="lower") for d in found]
     curves = [
         banded("median, and 10% to 90% of the draws", path.scales, quantiles),
         series("largest", path.scales, (draws["ratio"].max() for draws in found), "points"),
     ]
-    if has_constant:
+    if relation.form != "order":
         curves.append(series("the bound", path.scales, [1.0] * len(found), "bound"))
-    verb = "stay under 1" if has_constant else "level off"
-    caption = f"The small side over the large side. The claim needs it to {verb}."
-    return plot(caption, path.label, "ratio", curves, log_x=True)
+    need = "stay bounded" if relation.form == "order" else "stay under 1"
+    caption = f"{ratio_caption(relation)} The claim needs it to {need}."
+    return plot(caption, size(path), "ratio", curves, log_x=True)
 
 
-def trace_plot(caption: str, index: object, point: Point, trace: Any) -> Plot:
+def ratio_caption(relation: Relation) -> str:
+    return "The ratio of {} to {}.".format(*side_names(relation))
+
+
+def trace_plot(caption: str, relation: Relation, index: Term | None, trace: Any) -> Plot:
+    """From rows of (t, small, large)."""
     rows = np.asarray(trace)
-    steps, small, large = rows[:: math.ceil(len(rows) / _MOST_POINTS)].T
-    curves = [series("small side", steps, small), series("large side", steps, large, "bound")]
-    return plot(f"{caption}{at(point)}.", str(index), "value", curves, log_x=False)
-
-
-def unseen_factor(path: Path, trend: Trend) -> str:
-    exponent = max(trend.sharpest.interval()[2], 0)
-    visible = 1 / 3 + 2 * trend.sharpest.reach(0.05)
-    return (
-        f"The smallest missing factor that this run would have noticed is about "
-        f"{log_power(path, figure(visible))}; what it measured leaves room for "
-        f"{log_power(path, figure(exponent))}. Nothing is known beyond {path.label} = "
-        f"{figure(path.scales[-1])}."
-    )
+    kept = np.unique(np.linspace(0, len(rows) - 1, _MOST_POINTS).astype(int))
+    (steps, *sides), names = rows[kept].T, side_names(relation)
+    curves = [series(names[0], steps, sides[0]), series(names[1], steps, sides[1], "bound")]
+    return plot(caption, f"step {shown(index)}", "value", curves, log_x=False)

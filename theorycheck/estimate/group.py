@@ -51,18 +51,17 @@ class Group:
         steps = np.broadcast_to(steps, np.broadcast_shapes(steps.shape, self.active.shape))
         values = np.full((len(self.trials), steps[..., 0].size, *shape), np.nan)
         for position in np.flatnonzero(self.active):
-            tape = self.trials[position].tape(term, {})
-            for slot, step in enumerate(steps[..., position].ravel().tolist()):
-                try:
-                    items = tape.through(step)
-                except Exception as error:
-                    self._note(error, position)
-                    break
-                if step >= len(items):
-                    self.ended[position] = True
-                else:
-                    item = items[int(step)].read()
-                    values[position, slot] = self._checked(term, item, shape, position)
+            tape, wanted = self.trials[position].tape(term, {}), steps[..., position].ravel()
+            try:
+                for step in (wanted.min(), *wanted[wanted % 1 != 0], wanted.max()):
+                    tape.through(step)
+            except Exception as error:
+                self._note(error, position)
+            items = tape.recording.items
+            there = wanted < len(items)
+            self.ended[position] |= not there.all()
+            if read := [items[step].read() for step in wanted[there].astype(int).tolist()]:
+                values[position, there] = [self._checked(term, r, shape, position) for r in read]
         return np.moveaxis(values, 0, 1).reshape(steps.shape + shape)
 
     def _each(self, term: Term, running: Bindings, shape: tuple[int, ...]) -> Any:

@@ -60,22 +60,24 @@ def hunt(worst: Term, trial: Trial, bound: Bindings) -> Any:
     hints += [
         region.centre + region.radius * r * _unit(rng.standard_normal(shape)) for r in reaches
     ]
+    points = [region.entered(hint) for hint in hints]
+    extent = max(float(np.linalg.norm(point - region.centre)) for point in points)
     try:
-        starts = sorted(map(objective, map(region.entered, hints)), key=lambda s: -s.value)
-        climbed = [_climbed(start, region, objective) for start in starts]
+        starts = sorted(map(objective, points), key=lambda spot: -spot.value)
+        climbed = [_climbed(start, region, extent, objective) for start in starts]
     except _Spoiled as spoiled:
         return spoiled.point
     return max(climbed, key=lambda spot: spot.value).point
 
 
-def _climbed(spot: _Spot, region: Region, objective: _Objective) -> _Spot:
+def _climbed(spot: _Spot, region: Region, extent: float, objective: _Objective) -> _Spot:
     step = 4.0
-    while objective.left > 0 and step > _SMALLEST_STEP:
+    while objective.left > 0 and extent > 0 and step > _SMALLEST_STEP:
         slope = spot.slope()
         if not (np.isfinite(slope).all() and slope.any()):
             break
-        point = region.entered(spot.point + step * region.radius * _unit(slope))
-        moved = np.linalg.norm(point - spot.point) / region.radius
+        point = region.entered(spot.point + step * extent * _unit(slope))
+        moved = np.linalg.norm(point - spot.point) / extent
         if moved < _SMALLEST_STEP:
             break
         other = objective(point)

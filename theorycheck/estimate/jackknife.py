@@ -27,6 +27,8 @@ class Estimate:
         return cls(float(replicates[0]), float(replicates[1:].std() * (trials - 1) ** 0.5), trials)
 
     def reach(self, tail: float) -> float:
+        if tail <= 0:
+            return math.inf
         return self.error * student(self.trials, tail) if self.error else 0.0
 
     def above(self, threshold: float, tail: float) -> bool:

@@ -1,6 +1,7 @@
 """Runs one batch of trials."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 from typing import Any
 
@@ -13,6 +14,7 @@ from theorycheck.estimate.study import Batch, Observation, max_trials
 from theorycheck.estimate.trials import Setting, Trial
 from theorycheck.language.assertions import Assertion
 from theorycheck.language.claim import Claim
+from theorycheck.language.errors import ClaimError
 from theorycheck.language.statement import Statement
 from theorycheck.language.sweep import Sweep, Values, sweep
 from theorycheck.language.terms import Op, Term, walk
@@ -36,7 +38,7 @@ def observe(claim: Claim, batch: Batch) -> Observation:
     assertion = plan.assertions[batch.assertion]
     symbols = {s.data.name: s for s in (*plan.sizes, *(tie.symbol for tie in plan.ties))}
     setting = Setting({symbols[name]: value for name, value in batch.place}, batch.seed)
-    with np.errstate(all="ignore"):
+    with np.errstate(all="ignore"), _without_global_draws():
         if batch.followed:
             from theorycheck.estimate.following import follow
 
@@ -46,6 +48,20 @@ def observe(claim: Claim, batch: Batch) -> Observation:
         ]
     values = np.concatenate([values for values, _ in parts])
     return Observation(batch, values, parts[0][1] if batch.trials.start == 0 else None)
+
+
+@contextmanager
+def _without_global_draws() -> Iterator[None]:
+    """NumPy's global generator would make a verdict depend on what ran before."""
+    before: Any = np.random.get_state()
+    yield
+    after: Any = np.random.get_state()
+    if before[2] != after[2] or (before[1] != after[1]).any():
+        raise ClaimError(
+            "A sampled or measured function draws from NumPy's global generator.",
+            "Draw from the `rng` that a @sampled function receives, as in rng.standard_normal(n). "
+            "Pass it, or a fixed seed, to library functions that take one.",
+        )
 
 
 def _observed(assertion: Assertion, plan: Sweep, trials: list[Trial]) -> tuple[Any, Any]:

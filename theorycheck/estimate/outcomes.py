@@ -7,7 +7,8 @@ import numpy as np
 
 from theorycheck.estimate import steps as stepping
 from theorycheck.estimate.group import Group
-from theorycheck.estimate.paths import Point, at
+from theorycheck.estimate.paths import Point
+from theorycheck.estimate.phrases import at
 from theorycheck.estimate.steps import varies
 from theorycheck.language import build, shapes
 from theorycheck.language.assertions import Relation
@@ -26,7 +27,7 @@ OUTCOME = np.dtype(
         ("horizon", float),  # the last step looked at
         ("converged", bool),  # a side reached the floor of float64
         ("stalled", bool),
-        # Exponents of log t in the running maximum of the ratio: over the second quarter of the
+        # Exponents of log t in the peak of the ratio: over the second quarter of the
         # steps, and over the second half.
         ("early_rise", float),
         ("late_rise", float),
@@ -160,22 +161,25 @@ class _Draw:
             raise ends_early(self.relation.shown)
         small, large = self.small[:sound], self.large[:sound]
         is_bound = sound > 0 and self.relation.form not in ("event", "equal")
-        if is_bound and not stepping.is_constant(large):
-            floors = [stepping.fallen_at(side, is_last) for side in (small, large)]
-            if floors != [None, None]:
-                self._cut(min(floor for floor in floors if floor is not None))
-                self.converged = True
-                stall = stepping.stalled_at(self.small) if floors[0] is None else None
-                if stall is not None:
-                    self._cut(stall)
-                    self.stalled = True
-                return True
-        if len(spoiled):
+        moves = is_bound and not stepping.is_constant(large)
+        floors = [stepping.fallen_at(side, is_last) if moves else None for side in (small, large)]
+        if floors != [None, None]:
+            self._cut(min(floor for floor in floors if floor is not None))
+            self.converged = True
+        elif len(spoiled):
             self._cut(sound - has_ended)
             # A sequence that ends is bounded by a constant; it can still outrun a rate.
-            self.is_whole |= has_ended and stepping.is_constant(large)
-        may_settle = is_bound and not self.is_whole and sweep.steps is None
-        return is_last or (may_settle and stepping.has_settled(small, large))
+            self.is_whole |= has_ended and not moves
+            return True
+        elif not is_last:
+            may_settle = is_bound and not self.is_whole and sweep.steps is None
+            if not (may_settle and stepping.has_settled(small, large)):
+                return False
+        stall = stepping.stalled_at(self.small) if floors[0] is None else None
+        if stall is not None and stepping.is_rate(self.relation, sweep):
+            self._cut(stall)
+            self.converged = self.stalled = True
+        return True
 
     def outcome(self) -> Any:
         scale = self.large if self.relation.form == "equal" else self.small
@@ -192,13 +196,15 @@ class _Draw:
         found["horizon"] = self.steps[len(each) - 1]
         found["converged"], found["stalled"] = self.converged, self.stalled
         if not (self.is_whole or found["spoiled"]) and len(each) > 2:
-            self._add_rises(found, np.maximum.accumulate(each["ratio"]))
+            self._add_rises(found, each["ratio"])
         return found
 
-    def _add_rises(self, found: Any, highest: Any) -> None:
-        last = len(highest) - 1
+    def _add_rises(self, found: Any, ratios: Any) -> None:
+        last = len(ratios) - 1
         marks = [last // 4, last // 2, last]
-        rises = np.nan_to_num(np.diff(np.log(highest[marks])), nan=0)
+        # A rate that is slightly off shows only in the late steps, far below an early peak.
+        peaks = [ratios[mark // 2 if self.converged else 0 : mark + 1].max() for mark in marks]
+        rises = np.nan_to_num(np.diff(np.log(peaks)), nan=0).clip(0)
         spans = np.diff(np.log(np.log(self.steps[marks] + 2)))
         found["early_rise"], found["late_rise"] = np.minimum(rises / spans.clip(1e-9), _STEEPEST)
         found["runaway"] = self.converged and rises[1] > math.log(_RUNAWAY)

@@ -42,23 +42,8 @@ class Path:
         return self.axis is not None
 
     @property
-    def label(self) -> str:
-        assert self.axis is not None
-        shrinks = self.points[-1][self.axis] < self.points[0][self.axis]
-        return f"1/{self.axis}" if shrinks else str(self.axis)
-
-
-def described(point: Point) -> str:
-    return ", ".join(f"{symbol} = {written(value)}" for symbol, value in point.items())
-
-
-def at(point: Point) -> str:
-    return f" at {described(point)}" if point else ""
-
-
-def written(value: Fraction) -> str:
-    is_simple = max(abs(value.numerator), value.denominator * 10**6) < 10**8
-    return str(value) if is_simple else f"{float(value):.4g}"
+    def shrinks(self) -> bool:
+        return self.axis is not None and self.points[-1][self.axis] < self.points[0][self.axis]
 
 
 def shrinks(sizes: Range) -> bool:

@@ -51,7 +51,7 @@ class Workshop:
         return array
 
     def product(self, left: Any, right: Any) -> Any:
-        """In fixed point relative to each factor's largest entry: FLINT multiplies integers fast."""
+        """In fixed point relative to each factor's largest entry, since integers are fast."""
         left, right = np.asarray(left), np.asarray(right)
         if not (0 < left.ndim < 3 and 0 < right.ndim < 3):
             self.meter.charge(4 * left.size * right.shape[-1])

@@ -2,7 +2,7 @@
 
 import copy
 from collections import OrderedDict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
 import numpy as np
@@ -18,7 +18,7 @@ class Shared:
     __slots__ = ("_arrays", "_value", "size")
 
     def __init__(self, value: Any) -> None:
-        self._arrays: list[Any] = []
+        self._arrays: Sequence[Any] = ()
         self.size = 100
         if isinstance(value, _IMMUTABLE):
             self._value = value
@@ -78,6 +78,11 @@ class Cache:
     @property
     def used(self) -> int:
         return sum(pool.used for pool in self._pools.values())
+
+    def clear(self) -> None:
+        for pool in self._pools.values():
+            pool.entries.clear()
+            pool.used = 0
 
     def get(self, key: Hashable) -> Any:
         for pool in self._pools.values():

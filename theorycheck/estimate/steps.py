@@ -10,7 +10,7 @@ from theorycheck.estimate.paths import Point
 from theorycheck.evaluate import Floats, Meter
 from theorycheck.language.assertions import Relation
 from theorycheck.language.sizes import Range
-from theorycheck.language.sweep import Sweep
+from theorycheck.language.sweep import Sweep, is_geometric
 from theorycheck.language.terms import Op, Term, walk
 
 FLOOR = 1e-10  # a side that has fallen this far is about to drown in rounding
@@ -19,15 +19,6 @@ _SETTLED = 1e-3
 _FEWEST = 32
 _MOST = {"event": 128, "slow": 1024, "geometric": 16384}
 _LONGEST_DOMAIN = 2**16
-
-
-def is_geometric(bound: Term, index: Term) -> bool:
-    """Whether t stands in an exponent."""
-    return any(
-        index in term.args[-1].free
-        for term in walk(bound)
-        if term.op in (Op.POW, Op.MATPOW) or (term.op is Op.APPLY and term.data == "exp")
-    )
 
 
 def varies(side: Term) -> bool:
@@ -95,8 +86,10 @@ def stalled_at(small: Any) -> int | None:
     Cancellation can raise the floor of float64 well above `FLOOR`. Only more digits can tell
     that from a rate that really ends.
     """
+    if len(small) < 8:
+        return None
     tail = np.abs(small[-max(4, len(small) // 8) :])
-    level = float(np.median(tail))
-    if not 0 < level <= _STALL * np.abs(small).max() or tail[0] > 2 * tail[-1]:
+    earlier, level = (float(half.mean()) for half in np.array_split(tail, 2))
+    if not 0 < level <= _STALL * np.abs(small).max() or earlier > 1.5 * level:
         return None
     return int(np.flatnonzero(np.abs(small) > 100 * level)[-1])

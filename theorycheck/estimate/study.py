@@ -108,6 +108,7 @@ class Study:
         self.relation = self.assertion.relations[0]
         self.cap = max_trials(self.assertion)
         self.is_scarce = self.cap is not None
+        self.only_peeked = False
         self.drawn = [0] * len(path.points)
         self._number, self._seed, self._siblings = number, seed, siblings
         self._observed = observed
@@ -127,6 +128,7 @@ class Study:
         counts = [*(first << k for k in range(32) if first << k < last), last]
         against = CONTRADICTION_LEVEL / (len(counts) * self._siblings)
         if self.effort == "quick" and quick < first:
+            self.only_peeked = True
             yield Look(quick, 0, 0, False)
         for count in counts:
             if self.effort != "quick" or count <= quick:
@@ -146,9 +148,9 @@ class Study:
         block = next(self._blocks(self.drawn[position]))
         return self._observed[self._batch(self.path.points[position], block)].details
 
-    def followed(self, trials: Sequence[int]) -> list[Any]:
-        """These draws at the smallest size, in mpmath."""
-        batches = [self._batch(self.path.points[0], range(j, j + 1), True) for j in trials]
+    def followed(self, position: int, trials: Sequence[int]) -> list[Any]:
+        """These draws at one point, in mpmath."""
+        batches = [self._batch(self.path.points[position], range(j, j + 1), True) for j in trials]
         self._require(batches)
         return [self._observed[batch].details for batch in batches]
 

@@ -10,6 +10,8 @@ from theorycheck.estimate.sharing import Shared
 from theorycheck.language.errors import ClaimError
 from theorycheck.language.limits import MAX_STEPS
 
+_MOST_BYTES = 2**29
+
 
 @dataclass
 class Recording:
@@ -41,12 +43,13 @@ class Tape:
                 f"The sequence {self.name} has no item {step:g}.",
                 "Its items are numbered 0, 1, 2, ...: start t later, as in assume=[t >= 1].",
             )
-        if step > MAX_STEPS:
-            raise ClaimError(
-                f"More than {MAX_STEPS:,} items of the sequence {self.name} were asked for.",
-                "Stop the loop that reads it, with itertools.islice or a break.",
-            )
         while len(recording.items) <= step and not recording.ended:
+            if step > MAX_STEPS or recording.size > _MOST_BYTES:
+                raise ClaimError(
+                    f"The sequence {self.name} is read beyond {MAX_STEPS:,} items or 512 MB.",
+                    "Stop the loop that reads it, with itertools.islice or a break; or limit the "
+                    "steps with sizes={t: (0, last)}.",
+                )
             try:
                 self._running = self._running or self._start(self._writable)
                 item = next(self._running)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 from collections.abc import Hashable, Mapping
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -12,11 +13,13 @@ import numpy as np
 from theorycheck.estimate.faults import Ended, is_read_only_error
 from theorycheck.estimate.group import Group
 from theorycheck.estimate.hunt import hunt
-from theorycheck.estimate.paths import Point, described, exact_value
+from theorycheck.estimate.paths import Point, exact_value
+from theorycheck.estimate.phrases import at
 from theorycheck.estimate.sharing import Cache, Shared
 from theorycheck.estimate.tape import Reader, Recording, Tape
 from theorycheck.evaluate import Evaluator, Undefined
 from theorycheck.language import shapes
+from theorycheck.language.assertions import is_drawn
 from theorycheck.language.errors import ClaimError
 from theorycheck.language.quantities import index_of, inputs_of
 from theorycheck.language.terms import Op, Term, walk
@@ -24,6 +27,20 @@ from theorycheck.language.terms import Op, Term, walk
 Bindings = Mapping[Term, Any]
 
 CACHE = Cache()
+
+
+def forget_trials() -> None:
+    """For a process in which the code or data behind a function may have changed."""
+    CACHE.clear()
+
+
+def _computes(term: Term) -> bool:
+    return any(each.op in (Op.QUANTITY, Op.WORST) for each in walk(term))
+
+
+@lru_cache(maxsize=1024)
+def _differs_by_trial(term: Term) -> bool:
+    return is_drawn(term) or any(each.op is Op.WORST for each in walk(term))
 
 
 class Setting:
@@ -46,13 +63,12 @@ class Setting:
     def fixed(self, term: Term) -> Fraction | None:
         """The value of a scalar that depends on the point alone."""
         if term not in self._fixed:
-            known = term.is_scalar and self.is_closed(term)
-            known = known and not any(each.op in (Op.QUANTITY, Op.WORST) for each in walk(term))
+            known = term.is_scalar and self.is_closed(term) and not _computes(term)
             try:
                 self._fixed[term] = exact_value(term, self.point) if known else None
             except Undefined as undefined:
                 raise ClaimError(
-                    f"{shapes.describe(term)} is undefined at {described(self.point)}: {undefined.cause}.",
+                    f"{shapes.describe(term)} is undefined{at(self.point)}: {undefined.cause}.",
                     "Start the range of sizes higher, or exclude them with a hypothesis.",
                 ) from None
         return self._fixed[term]
@@ -110,7 +126,8 @@ class Trial:
         self._evaluator = None
 
     def _key(self, term: Term) -> Hashable:
-        return self.setting.seed, self.number, self.setting.key(term)
+        number = self.number if _differs_by_trial(term) else None
+        return self.setting.seed, number, self.setting.key(term)
 
     def evaluator(self, bound: Bindings) -> Evaluator:
         if self._evaluator is None:

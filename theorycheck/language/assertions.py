@@ -1,6 +1,7 @@
 """A random conclusion, split into the assertions that are each decided by one rule."""
 
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from typing import Literal, TypeAlias
 
 from theorycheck.language import build, shapes
@@ -25,6 +26,7 @@ class Relation:
     small: Term
     large: Term
     shown: Term  # the statement, for the reader
+    typed: tuple[Term, Term] | None = None  # the sides for the reader, if they differ
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,7 @@ def assertions(conclusion: Term) -> list[Assertion]:
             found += [Assertion("likely", counted, part.args[1])] if counted else []
             relations = [each for each in relations if each.form == "order"]
         for each in relations:
-            if is_drawn(each.small, each.large):
+            if is_drawn(each.small, each.large) or (each.form != "order" and len(part.args) == 1):
                 found.append(Assertion("likely", (each,), *part.args[1:]))
             else:
                 found.append(Assertion("fixed", (each,)))
@@ -128,7 +130,9 @@ def _only_if(premise: Term, relation: Relation, shown: Term) -> Relation:
     if relation.form != "order":
         return Relation("event", build.implies(premise, relation.shown), TRUE, shown)
     small = build.piecewise((relation.small, premise), (ZERO, TRUE))
-    return replace(relation, small=small, shown=shown)
+    return replace(
+        relation, small=small, shown=shown, typed=relation.typed or (relation.small, relation.large)
+    )
 
 
 def _at_worst(worst: Term, relation: Relation) -> Relation:
@@ -140,8 +144,13 @@ def _at_worst(worst: Term, relation: Relation) -> Relation:
         )
     objective = build.sub(small, large)
     if variable in small.free & large.free:
-        objective = build.div(objective, build.add(build.norm(small), build.norm(large)))
+        # This rises with small / large, whatever their signs. It is least where both are 0, as at
+        # the centre of many regions.
+        tiny = build.number(Fraction(1, 10**300))
+        length = build.norm(build.matrix([[small], [large]]))
+        size = build.add(length, build.norm(large), tiny)
+        objective = build.div(build.sub(objective, tiny), size)
     elif relation.form == "order":
         objective = small if variable in small.free else build.neg(large)
-    small, large = at_maximum(worst, objective, small, large)
-    return replace(relation, small=small, large=large)
+    found = at_maximum(worst, objective, small, large)
+    return replace(relation, small=found[0], large=found[1], typed=relation.typed or (small, large))

@@ -64,7 +64,7 @@ class Definition:
         shown = self._at(self._index(args)) if self.is_sequence else self.notation
         values = zip(self.symbols, args[self.arity :], strict=False)
         changes = r",\ ".join(f"{old} = {new}" for old, new in values if old != new)
-        return rf"\left.{shown}\right|_{{{changes}}}" if changes else shown
+        return f"{{{shown}}}|_{{{changes}}}" if changes else shown
 
     def text(self, args: list[str], bound: list[str]) -> str:
         return f"{self.name}[{self._index(args)}]" if self.is_sequence else self.name

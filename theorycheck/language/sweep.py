@@ -1,4 +1,4 @@
-"""Where each symbol of a random claim gets its values: from `sizes=`, a hypothesis, or as a step."""
+"""Where each symbol of a random claim gets its values: `sizes=`, a hypothesis, or the steps."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -73,6 +73,15 @@ def sweep(statement: Statement, sizes: Mapping[Term, Values]) -> Sweep:
     )
 
 
+def is_geometric(bound: Term, index: Term) -> bool:
+    """Whether t stands in an exponent."""
+    return any(
+        index in term.args[-1].free
+        for term in walk(bound)
+        if term.op in (Op.POW, Op.MATPOW) or (term.op is Op.APPLY and term.data == "exp")
+    )
+
+
 def _is_random(term: Term) -> bool:
     return any(part.op in RANDOM_OPS for part in walk(term))
 
@@ -143,7 +152,7 @@ def _ordered_ties(candidates: list[Tie], wanted: list[Term], known: set[Term]) -
             )
         raise ClaimError(
             f"The size {name} has no range.",
-            f"Add sizes={{{name}: (16, 256)}}, or tie it to another size with assume=[{name} == ...].",
+            f"Add sizes={{{name}: (16, 256)}}, or tie it to a size: assume=[{name} == ...].",
         )
     return tuple(ties)
 
@@ -170,9 +179,11 @@ def _index(
             f"Both {names} run over all steps.", "Give all but one of them values in sizes=."
         )
     growing = [symbol for symbol, values in sizes.items() if isinstance(values, Range)]
-    # whp needs something that grows. If t alone has a range, then t is that size.
-    if growing == steps and any(each.chance == "likely" and not each.failure for each in found):
-        return None
+    # whp needs something that grows. If t alone has a range, then t is that size, unless the
+    # claim is a rate, which float64 can't follow to an arbitrary step.
+    is_likely = any(each.chance == "likely" and not each.failure for each in found)
+    if is_likely and len(steps) == 1 and growing == steps:
+        return steps[0] if any(is_geometric(root, steps[0]) for root in roots) else None
     return steps[0] if steps else None
 
 

@@ -3,10 +3,11 @@
 import numpy as np
 
 from theorycheck.estimate.counts import upper_bound
-from theorycheck.estimate.paths import at
+from theorycheck.estimate.phrases import at
 from theorycheck.estimate.rules import common
-from theorycheck.estimate.rules.all_steps import Rise, past_the_floor
+from theorycheck.estimate.rules.all_steps import Rise, still_rising
 from theorycheck.estimate.rules.margins import Margins
+from theorycheck.estimate.rules.past_floor import past_the_floor
 from theorycheck.estimate.study import Look, Ruling, Study
 
 _TEST = "It must hold in every draw, up to a relative error of 1e-9. One failure contradicts it."
@@ -28,8 +29,8 @@ def always(study: Study) -> Ruling:
         if not (look.is_last or (study.is_scarce and look.towards and study.effort != "thorough")):
             ruling.open("There were too few draws to tell.", common.more_effort(study))
             continue
-        if not (rise := Rise(found[-1])).late.below(1 / 3, 0.5):
-            return rise.undecided(ruling, study.sweep.index)
+        if not (rise := Rise(found[-1])).has_stopped():
+            return still_rising(ruling, study.sweep.index, rise.horizon)
         has_ratio = study.path.grows and study.relation.form in ("at most", "less")
         if has_ratio and Margins(study, found).growth.is_unbounded(0.01):
             reason = "No draw fails, but the ratio of the sides keeps growing."

@@ -2,19 +2,19 @@
 
 from typing import Any
 
-from theorycheck.estimate import exhibits
 from theorycheck.estimate.counts import RARE, Failures, lower_bound, upper_bound
-from theorycheck.estimate.paths import described
+from theorycheck.estimate.phrases import at, figure, log_power, size, with_interval
 from theorycheck.estimate.rules import common
-from theorycheck.estimate.rules.all_steps import Rise, past_the_floor
+from theorycheck.estimate.rules.all_steps import Rise, still_rising
 from theorycheck.estimate.rules.margins import Margins
+from theorycheck.estimate.rules.past_floor import past_the_floor
 from theorycheck.estimate.study import Look, Ruling, Study
 
 _TEST = (
     "Supported if failures are rare and dying out, the ratio of the sides is bounded, and the "
     "margin grows in units of the draws' spread or lies far beyond the worst draw. Contradicted "
-    "if the ratio keeps growing, if most draws fail at the largest size with no recovery in sight, "
-    "or if a steady share fails while the ratio neither sinks nor concentrates."
+    "if the ratio keeps growing, if most draws fail at the largest size with no recovery in "
+    "sight, or if a steady share fails while the ratio neither sinks nor concentrates."
 )
 _EVENT_TEST = (
     "Failures are counted. Supported if they are rare and dying out; contradicted if most draws "
@@ -23,6 +23,7 @@ _EVENT_TEST = (
 # How many times the worst draw's reach a margin must be if it can't be seen to grow. A scarce
 # model's few draws can't show growth either way.
 _FAR = {False: 3, True: 1}
+_GAMMA = r"\gamma"
 
 
 def bound(study: Study) -> Ruling:
@@ -41,20 +42,23 @@ def bound(study: Study) -> Ruling:
         margins = None if is_event else Margins(study, found)
         if margins:
             _record_margins(ruling, study, margins)
-        if reason := _objection(look, failures, common.lost(found), margins):
+        if reason := _objection(look, found, failures, margins):
             return ruling.contradicted(reason)
         if _supported(ruling, study, look, found, failures, margins).outcome == "supported":
             return past_the_floor(ruling, study, both)
     return ruling
 
 
-def _objection(look: Look, failures: Failures, lost: Failures, margins: Margins | None) -> str:
-    tail = look.against / 4
+def _objection(look: Look, found: list[Any], failures: Failures, margins: Margins | None) -> str:
+    tail, lost = look.against / 5, common.lost(found)
+    # A slow rise towards a distant constant is no objection; one that lasts to the floor is.
+    if Rise(found[-1]).goes_on(tail) and (found[-1]["converged"] | found[-1]["fails"]).all():
+        return "The ratio of the sides keeps growing with the steps."
     count = f"{failures.counts[-1]:,} of {failures.trials:,} draws"
-    if lost.persist(tail) or (lost.usual_at_top(tail) and lost.counts[-1] >= lost.counts[0]):
+    if lost.last(tail):
         return "Draws keep diverging, or outrunning the bound, as the sizes grow."
     if margins is None:
-        is_lasting = failures.usual_at_top(tail) and (failures.persist(tail) or failures.rise(tail))
+        is_lasting = failures.usual_at_top(tail) and failures.last(tail)
     else:
         is_lasting = failures.usual_at_top(tail) and margins.will_not_recover(tail)
         is_lasting |= failures.stay(tail) and margins.stand_still(0.01)
@@ -84,18 +88,19 @@ def _supported(
     elif failures.bound_at_top() >= RARE or not failures.vanish(tail):
         return _still_fails(ruling, study, failures)
     if not rise.has_stopped(tail):
-        return rise.undecided(ruling, study.sweep.index)
+        return still_rising(ruling, study.sweep.index, rise.horizon)
     if margins and not margins.growth.is_bounded(tail):
         return common.undecided_growth(ruling, study, margins.growth.steepest)
     if study.path.is_side:
-        return ruling.supported(f"It does not get worse as {study.path.label} alone grows.")
+        return ruling.supported(f"It does not get worse as {size(study.path)} alone grows.")
 
     ruling.blind_spots.append(
         f"A chance of failure that stays under {failures.bound_at_top():.1%} would go unseen, as "
-        f"would anything beyond {study.path.label} = {exhibits.figure(study.path.scales[-1])}."
+        f"would anything beyond {size(study.path)} = {figure(study.path.scales[-1])}."
     )
+    seen = "Failures die out" if failures.counts.any() else "No draw fails"
     if margins and margins.widen(tail):
-        return ruling.supported("Failures die out, and the margin grows against the spread.")
+        return ruling.supported(f"{seen}, and the margin grows against the spread of the draws.")
     half = len(found) // 2
     exhausted = (look.is_last or study.is_scarce) and tail > 0
     never = exhausted and not failures.counts[half:].any()
@@ -103,13 +108,13 @@ def _supported(
         if never and margins.are_far(_FAR[study.is_scarce]) and not margins.narrow(0.01):
             return ruling.supported("No draw fails at the larger sizes, and none comes near it.")
         return ruling.open(
-            "Few draws fail, but the margin is not seen to grow against their spread, so the chance "
-            "of failure may not tend to 0.",
+            "Few draws fail, but the margin is not seen to grow against their spread, so the "
+            "chance of failure may not tend to 0.",
             f"{common.more_effort(study)} Or state that chance with failure=; or leave whp out, "
             "if no draw can fail.",
         )
     if never or failures.have_collapsed(tail):
-        return ruling.supported("Failures die out.")
+        return ruling.supported(f"{seen}.")
     return ruling.open(
         "Few draws fail, but not clearly fewer and fewer.", common.more_effort(study)
     )
@@ -130,8 +135,7 @@ def _record_failures(ruling: Ruling, study: Study, failures: Failures) -> None:
     rate = count / trials, lower_bound(count, trials, 0.025), upper_bound(count, trials, 0.025)
     ruling.estimates["failure"] = rate
     ruling.findings.append(
-        f"The chance of failure at {described(study.path.points[-1]) or 'these sizes'} is "
-        f"{exhibits.with_interval(rate)}."
+        f"The chance of failure{at(study.path.points[-1])} is {with_interval(rate)}."
     )
 
 
@@ -140,7 +144,8 @@ def _record_margins(ruling: Ruling, study: Study, margins: Margins) -> None:
     if margins.has_spread and margins.width > 0:
         ruling.estimates["margin_exponent"] = margins.widths.top.interval()
         ruling.findings.append(
-            f"At the largest size a typical draw is {exhibits.figure(margins.width)} spreads inside "
-            f"the bound. That grows as {exhibits.log_power(study.path, 'γ')} with γ = "
-            f"{exhibits.with_interval(margins.widths.top)}."
+            "At the largest size, the gap from a typical draw to the bound is "
+            f"{figure(margins.width)} times the spread of the draws (the distance between their "
+            f"upper and lower halves). That grows as {log_power(study.path, _GAMMA)} with "
+            f"${_GAMMA}$ = {with_interval(margins.widths.top)}."
         )

@@ -9,13 +9,13 @@ from scipy.special import ndtri
 
 from theorycheck.estimate import exhibits
 from theorycheck.estimate.counts import chance_of_at_least, lower_bound, upper_bound
-from theorycheck.estimate.paths import at, described
+from theorycheck.estimate.phrases import at, described, figure, size, with_interval
 from theorycheck.estimate.rules import common
-from theorycheck.estimate.rules.all_steps import Rise, past_the_floor
+from theorycheck.estimate.rules.all_steps import Rise, still_rising
 from theorycheck.estimate.rules.margins import WIDENING, Margins
+from theorycheck.estimate.rules.past_floor import past_the_floor
 from theorycheck.estimate.study import Look, Ruling, Study
 from theorycheck.evaluate import Floats
-from theorycheck.evidence import Table
 from theorycheck.language import shapes
 from theorycheck.language.errors import ClaimError
 
@@ -40,12 +40,12 @@ def allowed_rates(study: Study) -> list[float]:
     for point, rate in zip(study.path.points, rates, strict=True):
         if not rate >= 0:
             raise ClaimError(
-                f"failure={shapes.describe(failure)} is no probability at {described(point)}.",
+                f"failure={shapes.describe(failure)} is no probability{at(point)}.",
                 "Write a positive expression in the sizes, such as 1/n.",
             )
     if min(rates) >= 1:
         raise ClaimError(
-            f"failure={shapes.describe(failure)} is 1 or more at every size, so nothing is claimed.",
+            f"failure={shapes.describe(failure)} is 1 or more, so nothing is claimed.",
             "Give the chance that the statement fails, such as 1/n, or use larger sizes.",
         )
     return [min(rate, 1 - 1e-9) for rate in rates]
@@ -90,7 +90,7 @@ def failure_rate(study: Study) -> Ruling:
             return _opened(study, found, counts).contradicted(
                 f"It fails in {count.failures:,} of {count.trials:,} draws"
                 f"{at(point)}, where the claim allows a rate of "
-                f"{exhibits.figure(count.allowed)}."
+                f"{figure(count.allowed)}."
             )
         done = [
             look.towards > 0 and (look.is_last or c.is_lower(look.towards) or c.trials >= budget)
@@ -126,19 +126,19 @@ def _closed(
         if not (plausible and _tails_suffice(margins, counts, unseen, look)):
             needed = 16 / count.allowed if count.allowed > 1e-12 else math.inf
             return ruling.open(
-                f"{count.trials:,} draws can't resolve a rate of {exhibits.figure(count.allowed)}"
+                f"{count.trials:,} draws can't resolve a rate of {figure(count.allowed)}"
                 f"{at(points[unseen[0]])}.",
-                f"That takes about {exhibits.figure(needed)} draws. Use smaller sizes, or leave "
+                f"That takes about {figure(needed)} draws. Use smaller sizes, or leave "
                 "failure= out."
                 + (f" {common.more_effort(study)}" if needed < 16 * count.trials else ""),
             )
         ruling.blind_spots.append(
             f"From {described(points[unseen[0]])} on, the stated rate is too small to measure. No "
-            "draw failed there, and the margin is wide enough if the tail is no heavier than normal."
+            "draw failed there, and the margin is wide enough for a normal tail."
         )
     for rise in (Rise(found[-1][:, i]) for i in bounds):
-        if not rise.late.below(1 / 3, 0.5):
-            return rise.undecided(ruling, study.sweep.index)
+        if not rise.has_stopped():
+            return still_rising(ruling, study.sweep.index, rise.horizon)
     falls = counts[-1].allowed < counts[0].allowed / 2 and not study.path.is_side
     if any(_heads_for_failure(each, falls) for each in margins):
         return ruling.open(
@@ -182,18 +182,12 @@ def _opened(study: Study, found: list[Any], counts: list[_Count]) -> Ruling:
     failing = [sum(d["fails"][:, i].sum() for d in found) for i in range(found[0].shape[1])]
     which = int(np.argmax(failing))
     ruling = common.opened(_TEST, study, [draws[:, which] for draws in found], which)
-    rows = [
-        [
-            described(p),
-            f"{c.trials:,}",
-            exhibits.with_interval(c.interval()),
-            exhibits.figure(c.allowed),
-        ]
-        for p, c in zip(path.points, counts, strict=True)
-    ]
-    ruling.tables.insert(
-        0, Table("How often it fails", ["Sizes", "Draws", "Rate", "Allowed"], rows)
-    )
+    columns = {
+        "Draws": [f"{count.trials:,}" for count in counts],
+        "Rate": [with_interval(count.interval()) for count in counts],
+        "Allowed": [figure(count.allowed) for count in counts],
+    }
+    ruling.tables.insert(0, exhibits.table("How often it fails", path, columns))
     ruling.estimates["failure"] = counts[-1].interval()
     if path.grows:
         curves = [
@@ -202,6 +196,6 @@ def _opened(study: Study, found: list[Any], counts: list[_Count]) -> Ruling:
         ]
         caption = "How often the statement fails, against the stated rate."
         ruling.plots.insert(
-            0, exhibits.plot(caption, path.label, "chance of failure", curves, True)
+            0, exhibits.plot(caption, size(path), "chance of failure", curves, True)
         )
     return ruling

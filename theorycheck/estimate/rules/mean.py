@@ -5,7 +5,7 @@ import math
 import numpy as np
 from scipy.special import ndtri
 
-from theorycheck.estimate import exhibits
+from theorycheck.estimate.phrases import figure
 from theorycheck.estimate.rules import common
 from theorycheck.estimate.rules.mean_order import rising
 from theorycheck.estimate.rules.mean_sides import Sides, opened, sides_at, too_heavy
@@ -33,7 +33,7 @@ def mean(study: Study) -> Ruling:
             for sign in signs:
                 if (wrong := sides.highest(-sign, tail) < 0).any():
                     step = int(np.argmax(wrong))
-                    small, large = (exhibits.figure(s[0, step]) for s in (sides.small, sides.large))
+                    small, large = (figure(s[0, step]) for s in (sides.small, sides.large))
                     where = sides.where(step, study.sweep.index)
                     return ruling.contradicted(f"The sides are {small} and {large}{where}.")
         if _supported(ruling, study, look, found, signs).outcome == "supported":

@@ -4,18 +4,19 @@ from typing import Any
 
 import numpy as np
 
-from theorycheck.estimate import exhibits
 from theorycheck.estimate.growth import Trend, logarithm
 from theorycheck.estimate.jackknife import Estimate, influences
+from theorycheck.estimate.phrases import at, shown, size, unseen_factor, with_interval
 from theorycheck.estimate.rules import common
+from theorycheck.estimate.rules.all_steps import still_rising
 from theorycheck.estimate.rules.mean_sides import Sides, opened, sides_at, too_heavy
 from theorycheck.estimate.study import Look, Ruling, Study
 from theorycheck.estimate.tails import upper_mean
 
 _TEST = (
-    "The ratio of the two sides is fitted to (log size)^β, and to (log t)^β over the later steps. "
-    "Supported if each β is clearly under 1/3 and every mean is known to within a factor 2; "
-    "contradicted if some β is clearly over 1/2 and not falling fast."
+    "The ratio of the two sides is fitted to a power β of log(size), and of log(t) over the later "
+    "steps. Supported if each β is clearly under 1/3 and every mean is known to within a factor "
+    "2; contradicted if some β is clearly over 1/2 and not falling fast."
 )
 _LATE = 16  # the steps from 1/16 of the last one on
 _RESOLVED = 2
@@ -47,10 +48,10 @@ def _over_steps(sides: Sides) -> Trend | None:
 def rising(study: Study, found: list[Sides]) -> str:
     """Why a ratio that is under 1 so far may not stay there; empty if nothing suggests that."""
     if (trend := _over_sizes(study, found)) and trend.is_unbounded(0.001):
-        return f"the ratio of the sides keeps growing with {study.path.label}"
+        return f"the ratio of the sides keeps growing with {size(study.path)}"
     trends = filter(None, map(_over_steps, found))
     if any(trend.is_unbounded(0.001 / len(found)) for trend in trends):
-        return f"the ratio of the sides keeps growing with {study.sweep.index}"
+        return f"the ratio of the sides keeps growing with {shown(study.sweep.index)}"
     return ""
 
 
@@ -70,18 +71,18 @@ def _decided(ruling: Ruling, study: Study, look: Look, found: list[Sides]) -> Ru
     index, top = study.sweep.index, found[-1]
     ruling.estimates["constant"] = constant = Estimate.of(_ratios(top)[:, _worst(top)]).interval()
     ruling.findings.append(
-        f"The constant{top.where(_worst(top), index)} is {exhibits.with_interval(constant)}."
+        f"The constant{top.where(_worst(top), index)} is {with_interval(constant)}."
     )
     sizes, tail = _over_sizes(study, found), look.against / (1 + len(found))
     if sizes:
         common.record_growth(ruling, study, sizes)
         if sizes.is_unbounded(tail):
-            return ruling.contradicted(f"The ratio keeps growing with {study.path.label}.")
+            return ruling.contradicted(f"The ratio keeps growing with {size(study.path)}.")
     for sides in found:
         if (trend := _over_steps(sides)) and trend.is_unbounded(tail):
             return ruling.contradicted(
-                f"The ratio grows as (log {index})^β with β = {exhibits.with_interval(trend.top)}"
-                f"{sides.where(-1, index)}."
+                f"The ratio keeps growing with {shown(index)}{at(sides.point)}, as the power "
+                f"β = {with_interval(trend.top)} of its logarithm."
             )
 
     for sides in found:
@@ -105,10 +106,7 @@ def _decided(ruling: Ruling, study: Study, look: Look, found: list[Sides]) -> Ru
     if sizes and not sizes.is_bounded(look.towards):
         return common.undecided_growth(ruling, study, sizes)
     if not all(trend.is_bounded(look.towards) for trend in steps):
-        return ruling.open(
-            f"The ratio may still be rising with {index} where the steps end.",
-            f"Look further with sizes={{{index}: (1, {4 * int(top.steps[-1])})}}, or draw more.",
-        )
+        return still_rising(ruling, index, top.steps[-1])
     if sizes:
-        ruling.blind_spots.append(exhibits.unseen_factor(study.path, sizes))
+        ruling.blind_spots.append(unseen_factor(study.path, sizes))
     return ruling.supported("The ratio of the means stays bounded.")

@@ -1,18 +1,19 @@
 """The two sides of a relation between expectations, as the draws estimate them."""
 
 import math
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
 from theorycheck.estimate import exhibits, expectations
 from theorycheck.estimate.jackknife import Estimate, influences, means
-from theorycheck.estimate.paths import Point, described
+from theorycheck.estimate.paths import Point
+from theorycheck.estimate.phrases import at, figure, shown, side_names, size, with_interval
 from theorycheck.estimate.steps import FLOOR
 from theorycheck.estimate.study import Look, Ruling, Study
 from theorycheck.estimate.tails import heaviness, upper_mean
-from theorycheck.evidence import Table
-from theorycheck.language.terms import Op
+from theorycheck.language.terms import Op, Term
 
 _FEWEST_STEPS = 8
 _TIE = 1e-9
@@ -36,7 +37,7 @@ class Sides:
         self.is_probability = any(t.op is Op.EXPECTATION and t.args[0].is_statement for t in terms)
 
     def drop_heavy_steps(self) -> None:
-        """Under multiplicative noise each step makes the tail heavier, until nothing can be said."""
+        """Under multiplicative noise each step makes the tail heavier, until no bound holds."""
         heavy = [k for k, gaps in enumerate(self.gaps) if heaviness(gaps) >= 1]
         if heavy and heavy[0] >= _FEWEST_STEPS and (self.gaps[heavy[0] :].mean(axis=1) < 0).all():
             kept = heavy[0]
@@ -68,12 +69,9 @@ class Sides:
         is_tie = (np.abs(closeness) < _TIE) & (self.scores == 0)
         return int(np.where(is_tie, -np.inf, closeness).argmax())
 
-    def where(self, step: int, index: object) -> str:
-        parts = [
-            described(self.point),
-            f"{index} = {self.steps[step]:g}" if self.steps.any() else "",
-        ]
-        return " at " + ", ".join(filter(None, parts)) if any(parts) else ""
+    def where(self, step: int, index: Term | None) -> str:
+        steps = {index: Fraction(self.steps[step])} if index and self.steps.any() else {}
+        return at({**self.point, **steps})
 
 
 def sides_at(study: Study, look: Look) -> list[Sides]:
@@ -85,25 +83,27 @@ def opened(test: str, study: Study, found: list[Sides], steps: list[int]) -> Rul
     """A ruling that shows each point at the given one of its steps."""
     ruling, path, index = Ruling(test), study.path, study.sweep.index
     pairs = list(zip(found, steps, strict=True))
-    small = [Estimate.of(sides.small[:, step]).interval() for sides, step in pairs]
-    large = [Estimate.of(sides.large[:, step]).interval() for sides, step in pairs]
-    rows = [
-        [sides.where(step, index)[4:], f"{sides.trials:,}", *map(exhibits.with_interval, both)]
-        for (sides, step), *both in zip(pairs, small, large, strict=True)
-    ]
-    columns = ["Sizes", "Draws", "Small side", "Large side"]
-    ruling.tables.append(Table("The two sides where they come closest", columns, rows))
+    columns = {"Draws": [f"{sides.trials:,}" for sides in found]}
+    if len(found[-1].steps) > 1:
+        columns[shown(index)] = [figure(sides.steps[step]) for sides, step in pairs]
+    small, large = side_names(study.relation)
+    columns[small] = [with_interval(Estimate.of(sides.small[:, step])) for sides, step in pairs]
+    columns[large] = [with_interval(Estimate.of(sides.large[:, step])) for sides, step in pairs]
+    ruling.tables.append(exhibits.table("The two sides where they come closest", path, columns))
     if path.grows:
         ratios = [Estimate.of(s.small[:, k] / s.large[:, k]).interval() for s, k in pairs]
         curve = exhibits.banded("ratio, with 95% limits", path.scales, ratios)
-        caption = "The small side over the large side."
-        ruling.plots.append(exhibits.plot(caption, path.label, "ratio", [curve], log_x=True))
+        caption = exhibits.ratio_caption(study.relation)
+        ruling.plots.append(exhibits.plot(caption, size(path), "ratio", [curve], log_x=True))
     if len((top := found[-1]).steps) > 1:
         trace = np.column_stack([top.steps, top.small[0], top.large[0]])
-        ruling.plots.append(exhibits.trace_plot("The two sides", index, top.point, trace))
+        caption = f"The two sides{at(top.point)}."
+        ruling.plots.append(exhibits.trace_plot(caption, study.relation, index, trace))
         if not top.is_whole:
             last = min(sides.steps[-1] for sides in found)
-            ruling.blind_spots.append(f"Steps beyond {index} = {last:g} were not all examined.")
+            ruling.blind_spots.append(
+                f"Steps beyond {shown(index)} = {last:g} were not all examined."
+            )
     if spoiled := sum(sides.spoiled for sides in found):
         ruling.contradicted(f"{spoiled:,} draws diverged or gave NaN, so the mean is not finite.")
     ruling.blind_spots.append(

@@ -5,22 +5,23 @@ from typing import Any
 
 import numpy as np
 
-from theorycheck.estimate import exhibits
 from theorycheck.estimate.counts import Failures
 from theorycheck.estimate.growth import HIGH, Growth, curve
 from theorycheck.estimate.jackknife import Estimate
+from theorycheck.estimate.phrases import shown, size, unseen_factor, with_interval
 from theorycheck.estimate.rules import common
-from theorycheck.estimate.rules.all_steps import Rise, past_the_floor
+from theorycheck.estimate.rules.all_steps import Rise, still_rising
 from theorycheck.estimate.rules.failure_rate import allowed_rates
+from theorycheck.estimate.rules.past_floor import past_the_floor
 from theorycheck.estimate.study import Look, Ruling, Study
 
 _TEST = (
-    "The ratio of the two sides, typical and high, is fitted to (log size)^β. Supported if β is "
-    "clearly under 1/3; contradicted if it is clearly over 1/2 and not falling fast. This tests "
-    "that the ratio is bounded in probability."
+    "The ratio of the two sides, typical and high, is fitted to a power β of log(size). Supported "
+    "if β is clearly under 1/3; contradicted if it is clearly over 1/2 and not falling fast. This "
+    "tests that the ratio is bounded in probability."
 )
 _FIXED_TEST = (
-    "The ratio of the two sides is fitted to (log size)^β. Supported if β is under 1/3; "
+    "The ratio of the two sides is fitted to a power β of log(size). Supported if β is under 1/3; "
     "contradicted if it is over 1/2 and not falling fast."
 )
 _IN_THE_TAIL = 4  # draws beyond a quantile before it is trusted
@@ -57,10 +58,10 @@ def _decided(ruling: Ruling, study: Study, look: Look, found: list[Any]) -> Ruli
     tail, rates = look.against / 4, allowed_rates(study)
     if max(rates, default=0) < 1 - HIGH[1] or not rates:
         if growth and growth.is_unbounded(tail):
-            return ruling.contradicted(f"The ratio keeps growing with {path.label}.")
+            return ruling.contradicted(f"The ratio keeps growing with {size(path)}.")
         if rise.goes_on(tail):
-            return ruling.contradicted(f"The ratio keeps growing with {index}.")
-        if lost.usual_at_top(tail) or lost.persist(tail) or (look.trials == 1 and lost.counts[-1]):
+            return ruling.contradicted(f"The ratio keeps growing with {shown(index)}.")
+        if lost.last(tail) or (look.trials == 1 and lost.counts[-1]):
             return ruling.contradicted(
                 f"In {lost.counts[-1]:,} of {lost.trials:,} draws at the largest size, no constant "
                 "fits: the ratio is infinite, undefined, or runs away with the steps."
@@ -70,15 +71,15 @@ def _decided(ruling: Ruling, study: Study, look: Look, found: list[Any]) -> Ruli
     if not lost.vanish(look.towards):
         return _some_are_lost(ruling, study, lost)
     if not rise.has_stopped(look.towards):
-        return rise.undecided(ruling, index)
+        return still_rising(ruling, index, rise.horizon)
     if growth and not growth.is_bounded(look.towards):
         return common.undecided_growth(ruling, study, growth.steepest)
     if growth:
-        ruling.blind_spots.append(exhibits.unseen_factor(path, growth.steepest))
+        ruling.blind_spots.append(unseen_factor(path, growth.steepest))
     if look.trials > 1:
         ruling.blind_spots.append(
-            f"A ratio that grows in fewer than about {max(1 - HIGH[1], 1 / look.trials):.0%} of the "
-            "draws would go unseen."
+            f"A ratio that grows in fewer than about {max(1 - HIGH[1], 1 / look.trials):.0%} of "
+            "the draws would go unseen."
         )
     return ruling.supported("The ratio stays bounded.")
 
@@ -116,9 +117,9 @@ def _at_stated_rate(
             )
         if not growth.is_bounded(look.towards):
             return common.undecided_growth(ruling, study, growth.steepest)
-        ruling.blind_spots.append(exhibits.unseen_factor(study.path, growth.steepest))
+        ruling.blind_spots.append(unseen_factor(study.path, growth.steepest))
     if not rise.has_stopped(look.towards):
-        return rise.undecided(ruling, study.sweep.index)
+        return still_rising(ruling, study.sweep.index, rise.horizon)
     return ruling.supported("The ratio's quantile at the stated failure rate stays bounded.")
 
 
@@ -134,4 +135,4 @@ def _record_constant(ruling: Ruling, study: Study, ratios: Any) -> None:
     ruling.estimates["constant"] = constant = value, max(low, 0), high
     share = "" if len(ratios) == 1 else " that serves about 9 draws in 10"
     where = " at the largest size" if study.path.grows else ""
-    ruling.findings.append(f"The constant{share}{where} is {exhibits.with_interval(constant)}.")
+    ruling.findings.append(f"The constant{share}{where} is {with_interval(constant)}.")

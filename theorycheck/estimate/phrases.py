@@ -1,0 +1,77 @@
+"""Numbers, sizes and sides in the prose of the evidence, where `$...$` is mathematics."""
+
+import math
+import re
+from fractions import Fraction
+
+from theorycheck.estimate.growth import BOUNDED, Trend
+from theorycheck.estimate.jackknife import Estimate
+from theorycheck.estimate.paths import Path, Point
+from theorycheck.language.assertions import Relation
+from theorycheck.language.latex import latex
+from theorycheck.language.terms import Term
+
+_LONGEST_SIDE = 70
+
+
+def figure(value: float) -> str:
+    if 999.5 <= abs(value) < 1e7:
+        return f"{value:,.0f}"
+    return re.sub(r"e\+?(-?)0?", r"e\1", f"{value:.3g}")
+
+
+def written(value: Fraction) -> str:
+    is_simple = abs(value.numerator) < 10**8 and value.denominator < 100
+    return str(value) if is_simple else f"{float(value):.4g}"
+
+
+def with_interval(estimate: Estimate | tuple[float, float, float]) -> str:
+    value, low, high = estimate.interval() if isinstance(estimate, Estimate) else estimate
+    if math.isnan(value):
+        return "not measurable"
+    ends = f" (95%: {figure(low)} to {figure(high)})"
+    return figure(value) + ends * (low != high)
+
+
+def shown(term: Term | None) -> str:
+    return f"${latex(term)}$" if term else ""
+
+
+def described(point: Point) -> str:
+    return ", ".join(f"{shown(symbol)} = {written(value)}" for symbol, value in point.items())
+
+
+def at(point: Point) -> str:
+    return f" at {described(point)}" if point else ""
+
+
+def size(path: Path) -> str:
+    """What grows along the path."""
+    return f"${_scale(path)}$"
+
+
+def _scale(path: Path) -> str:
+    assert path.axis is not None
+    return f"1/{latex(path.axis)}" if path.shrinks else latex(path.axis)
+
+
+def log_power(path: Path, exponent: str = r"\beta") -> str:
+    return rf"$(\log {_scale(path)})^{{{exponent}}}$"
+
+
+def side_names(relation: Relation) -> tuple[str, str]:
+    """The small and the large side as the author wrote them, if that is short."""
+    small, large = (shown(side) for side in relation.typed or (relation.small, relation.large))
+    return (
+        small if len(small) <= _LONGEST_SIDE else "the small side",
+        large if len(large) <= _LONGEST_SIDE else "the large side",
+    )
+
+
+def unseen_factor(path: Path, trend: Trend) -> str:
+    visible = BOUNDED + 2 * trend.sharpest.reach(0.05)
+    return (
+        "The smallest missing factor that a run like this reliably notices is about "
+        f"{log_power(path, f'{visible:.2f}')}. Nothing is known beyond {size(path)} = "
+        f"{figure(path.scales[-1])}."
+    )
