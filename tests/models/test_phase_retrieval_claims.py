@@ -13,7 +13,7 @@ from theorycheck.evaluate import Floats
 from theorycheck.language.loader import load
 from theorycheck.models import phase_retrieval as model
 from theorycheck.models.descent import first
-from theorycheck.models.phase_retrieval import flow
+from theorycheck.models.phase_retrieval import flow, leave_one_out
 from theorycheck.run.decide import decide
 
 LECTURE = Path(__file__).parents[2] / "claims" / "phase_retrieval"
@@ -43,8 +43,14 @@ def twin(folder, file, name, right, wrong):
             "norm(x_star) / log(n)",
         ),
         ("leave_one_out.py", "wf_leave_one_out", "[t], sqrt(log(n) / n)", "[t], 1 / n"),
+        ("geometry.py", "wf_local_convexity", "<= 2 * C_1\ninc", "<= 6 * C_1\ninc"),
     ],
-    ids=["a faster rate", "incoherence that improves with n", "a gap of order 1/n"],
+    ids=[
+        "a faster rate",
+        "incoherence that improves with n",
+        "a gap of order 1/n",
+        "convexity in a ball of radius 0.3",
+    ],
 )
 def test_a_wrong_twin_is_contradicted(tmp_path, file, name, right, wrong):
     assert decide(twin(tmp_path, file, name, right, wrong), 0, "normal").name == "contradicted"
@@ -61,6 +67,15 @@ def test_a_sign_error_in_the_gradient_is_contradicted(monkeypatch, request, plan
     # Trials are cached by seed, so the broken runs get seeds that nothing else uses.
     seed = 7001 + request.node.callspec.indices["planted"]
     assert decide(shipped("rates.py", "wf_linear_rate"), seed, "normal").name == "contradicted"
+
+
+def test_a_sequence_that_begins_at_the_true_start_is_not_independent(monkeypatch):
+    def one_start_for_all(A, y):
+        return model.spectral_start(A, y), np.zeros_like(A)
+
+    monkeypatch.setattr(leave_one_out, "starts_and_offsets", one_start_for_all)
+    claim = shipped("leave_one_out.py", "wf_leave_one_out_independent")
+    assert decide(claim, 7000, "normal").name == "contradicted"
 
 
 @pytest.mark.parametrize(

@@ -155,9 +155,9 @@ def test_a_sample_that_owns_the_top_eigenvector_gets_its_own_start():
 
 
 def test_one_sequence_matches_the_plain_loop():
-    A, y, _ = problem(60, 4)
-    path = leave_one_out_path(A, y, 7, 0.1, 20)
-    expected = plain_path(np.delete(A, 7, 0), np.delete(y, 7), 60, 0.1, 20, path[0])
+    A, y, truth = problem(60, 4)
+    path = leave_one_out_path(A, y, truth, 7, 0.1, 20)
+    expected = plain_path(np.delete(A, 7, 0), np.delete(y, 7), 60, 0.1, 20, truth)
     np.testing.assert_allclose(path, expected, rtol=1e-10)
 
 

@@ -26,5 +26,5 @@ def success_curve(ax: "Axes", x: ArrayLike, outcomes: ArrayLike, label: str, **s
     share = table.mean(axis=1)
     low = np.where(wins > 0, betaincinv(wins, losses + 1, 0.025), 0)
     high = np.where(losses > 0, betaincinv(wins + 1, losses, 0.975), 1)
-    style = {"marker": "o", "capsize": 2, "elinewidth": 0.8} | style
+    style = {"marker": "o", "capsize": 2, "elinewidth": 0.8, **style}
     ax.errorbar(x, share, yerr=[share - low, high - share], label=label, **style)

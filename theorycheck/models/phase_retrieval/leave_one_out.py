@@ -60,14 +60,17 @@ def leave_one_out_incoherence(
     )
 
 
-def leave_one_out_path(A: ArrayLike, y: ArrayLike, l: int, step: float, steps: int) -> Array:
-    """Sequence l, with x^{t,(l)} in row t, as the two maxima above compute it."""
+def leave_one_out_path(
+    A: ArrayLike, y: ArrayLike, truth: Array, l: int, step: float, steps: int
+) -> Array:
+    """Sequence l as the two maxima compute it, with x^{t,(l)} in row t. Its start faces x*."""
     sequences = _Sequences(A, y, step, steps)
     rows = np.array([l])
     offsets = [sequences.offsets[rows]]
     for t in range(steps):
         offsets.append(sequences.advance(t, rows, offsets[t]))
-    return np.asarray(sequences.path + np.concatenate(offsets))
+    path: Array = sequences.path + np.concatenate(offsets)
+    return path if path[0] @ truth >= 0 else -path
 
 
 # From the time, some values of l, and their offsets or bounds on the offsets' lengths.

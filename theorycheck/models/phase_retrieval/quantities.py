@@ -33,7 +33,7 @@ def A(rng: Generator, m: int, n: int) -> Array:
 def x_star(rng: Generator, n: int) -> Array:
     """A uniform unit vector."""
     direction = rng.standard_normal(n)
-    return direction / np.linalg.norm(direction)
+    return direction / float(np.linalg.norm(direction))
 
 
 @measured("y", A, x_star, shape=m)
@@ -126,8 +126,7 @@ def leave_one_out_incoherence(A: Array, y: Array, x_star: Array, eta: float) -> 
 @measured("x^{#,(1)}", A, y, x_star, eta, shape=n, precise=False)
 def without_first_sample(A: Array, y: Array, x_star: Array, eta: float) -> Iterator[Array]:
     """Computed as a correction to the run on all samples, so the code does read the first."""
-    for x in in_stages(lambda steps: model.leave_one_out_path(A, y, 0, eta, steps)):
-        yield x if x @ x_star >= 0 else -x
+    yield from in_stages(lambda steps: model.leave_one_out_path(A, y, x_star, 0, eta, steps))
 
 
 @sampled(r"\tilde A", A, shape=(m, n), max_trials=16)
@@ -140,8 +139,7 @@ def A_redrawn(rng: Generator, A: Array) -> Array:
 def without_redrawn_sample(A: Array, x_star: Array, eta: float) -> Iterator[Array]:
     """The same sequence, for the redrawn A and its measurements."""
     y = np.square(A @ x_star)
-    for x in in_stages(lambda steps: model.leave_one_out_path(A, y, 0, eta, steps)):
-        yield x if x @ x_star >= 0 else -x
+    yield from in_stages(lambda steps: model.leave_one_out_path(A, y, x_star, 0, eta, steps))
 
 
 # The geometry at any point x. Each function returns its value and the gradient in x.
