@@ -19,14 +19,16 @@ H = MatrixSymbol("H", d, d)
 b = named("b", H * x_star)
 kappa = named("kappa", L / mu)
 energy = named("E", x, sqrt(inner(x - x_star, H * (x - x_star))))
+r, p, s = (MatrixSymbol(name, d, 1) for name in "rps")
+
+# Once the residual is 0, the iterate stays put.
+alpha = named("alpha", r, p, Piecewise((norm(r) ** 2 / inner(p, H * p), r != 0), (0, True)))
+beta = named("beta", r, s, Piecewise((norm(s) ** 2 / norm(r) ** 2, r != 0), (0, True)))
 
 
 def conjugate_step(x, r, p):
-    """Once the residual is 0, the iterate stays put."""
-    alpha = named("alpha", Piecewise((norm(r) ** 2 / inner(p, H * p), r != 0), (0, True)))
-    following = r - alpha * H * p
-    beta = named("beta", Piecewise((norm(following) ** 2 / norm(r) ** 2, r != 0), (0, True)))
-    return x + alpha * p, following, following + beta * p
+    following = r - alpha(r, p) * H * p
+    return x + alpha(r, p) * p, following, following + beta(r, following) * p
 
 
 xs, _, _ = iterate(("x", "r", "p"), (x0, b - H * x0, b - H * x0), conjugate_step)

@@ -24,7 +24,7 @@ c = MatrixSymbol("c", t, 1)
 
 springs = x[0] ** 2 + Sum((x[i] - x[i + 1]) ** 2, (i, 0, 2 * t - 1)) + x[2 * t] ** 2
 f = named("f", x, L / 8 * springs - L / 4 * x[0])
-x_star = named("x_star", Sum((1 - (k + 1) / (n + 1)) * Identity(n)[:, k], (k, 0, 2 * t)))
+x_star = named("x_star", Sum((1 - (k + 1) / (2 * t + 2)) * Identity(n)[:, k], (k, 0, 2 * t)))
 reachable = named("z", Sum(c[k] * Identity(n)[:, k], (k, 0, t - 1)))
 
 chain_minimiser = Claim(

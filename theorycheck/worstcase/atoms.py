@@ -18,10 +18,12 @@ class Atoms:
     """Parameters, and functions of them such as rho**t, each hidden as one variable.
 
     A parameter that appears under a square root is the square of its variable, so that
-    sqrt(mu / L) and mu / L are both rational.
+    sqrt(mu / L) and mu / L are both rational. If it `rationalizes`, the same is done for a square
+    root of a scalar state, at the price of higher degrees.
     """
 
-    def __init__(self, statements: Sequence[Term]) -> None:
+    def __init__(self, statements: Sequence[Term], *, rationalizes: bool) -> None:
+        self.rationalizes = rationalizes
         self.terms: list[Term] = []
         self.states: dict[Hashable, Term] = {}
         self._names = {symbol.data.name for symbol in free_symbols(*statements)}

@@ -48,7 +48,7 @@ def worst_case(claim: Claim, /, **values: Any) -> float:
         raise ClaimError(f"The claim has no value there: {stopped}.", "Choose others.") from None
     if ratio is None:
         raise ClaimError(
-            "The ratio of the two sides seems to have no finite largest value.",
+            "The ratio of the two sides has no finite largest value that the solver can find.",
             "State one inequality, whose large side bounds the start, such as norm(x0 - x_star)**2.",
         )
     return ratio

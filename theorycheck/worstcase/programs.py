@@ -18,6 +18,7 @@ from theorycheck.worstcase.systems import System
 
 # Up to this many vectors, the interior-point solver takes well under a second.
 SMALL = 26
+_PRECISION = 1e-9
 
 
 @dataclass(frozen=True)
@@ -89,7 +90,7 @@ class Program:
         extra = [(-size, 0.0, 1.0, "=="), (0 * size, 1.0, 1.0, ">=")]
         return self._maximize(np.ones(len(self.rows), bool), slopes, extra, interior)
 
-    def ratio(self) -> Optimum | None:
+    def ratio(self) -> float | None:
         """The largest that the claim's small side can be when its large side is 1."""
         sides = [goal.sides for goal in self.constraints if goal.is_goal and goal.sides]
         if not sides or any(each[1] != sides[0][1] for each in sides) or not sides[0][1]:
@@ -105,7 +106,9 @@ class Program:
             found = self._maximize(kept, slopes, extra, True)
         if found is None:
             return None
-        return Optimum(float(found.value * small_unit / large_unit), found.weights, found.solution)
+        # A bound can be so small that the solver's error is as large as it.
+        ratio, error = np.array([found.value, _PRECISION]) * small_unit / large_unit
+        return float(ratio) if error < 1e-4 * max(1, ratio) else None
 
     def _maximize(
         self,

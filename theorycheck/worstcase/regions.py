@@ -10,7 +10,7 @@ import math
 from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from random import Random
 from typing import NoReturn
 
@@ -62,7 +62,17 @@ class Split(Exception):
 def follows(conditions: Sequence[Term], statement: Term, effort: Effort) -> bool:
     if statement in conditions or evident.is_true(statement):
         return True
-    return isinstance(prove(Statement(tuple(conditions), statement), effort=effort), Proof)
+    # Conditions on unrelated symbols only slow the prover down, and spoil the cache.
+    symbols = set(statement.free)
+    for _ in conditions:
+        symbols.update(*(c.free for c in conditions if not symbols.isdisjoint(c.free)))
+    related = (c for c in conditions if not statement.free or not symbols.isdisjoint(c.free))
+    return _is_proved(Statement(tuple(related), statement), effort)
+
+
+@lru_cache(maxsize=512)
+def _is_proved(statement: Statement, effort: Effort) -> bool:
+    return isinstance(prove(statement, effort=effort), Proof)
 
 
 class Region(Field):
@@ -80,6 +90,7 @@ class Region(Field):
         self._inherited: list[Setting] = []
         self._solved: list[tuple[int, RationalFunction]] = []
         self._signs: dict[RationalFunction, Signs] = {}
+        self._outer_signs: dict[RationalFunction, Signs] = {}  # proved for a larger region
         self._values: dict[tuple[int, Term], Scalar] = {}
 
     @cached_property
@@ -143,7 +154,8 @@ class Region(Field):
         if function == "sqrt":
             if (root := _exact_root(argument)) is not None:
                 return self.larger(root, -root)
-            self._rationalize(argument)
+            if self.atoms.rationalizes:
+                self._rationalize(argument)
         if function == "exp" and len(parts := argument.monomials()) != 1:
             powers = (self.apply("exp", factor * monomial) for factor, monomial in parts)
             return math.prod(powers, start=self.number(1))
@@ -243,14 +255,14 @@ class Region(Field):
         value = RationalFunction(factor)
         if value not in self._signs:
             seen = set(self._sampled_signs(value))
-            term = self.atoms.expanded(factor)
+            term, known = self.atoms.expanded(factor), self._outer_signs.get(value, ANY_SIGN)
             self._signs[value] = next(
                 (
                     signs
                     for signs, assertion in _ASSERTIONS.items()
-                    if seen <= signs and self.proves(assertion(term, ZERO))
+                    if seen <= signs < known and self.proves(assertion(term, ZERO))
                 ),
-                ANY_SIGN,
+                known,
             )
         return self._signs[value]
 
@@ -273,7 +285,7 @@ class Region(Field):
     def _copy(self) -> Region:
         part = Region(self.parameters, self.conditions, self.clock, self.atoms, self.effort)
         part.assumed, part._solved = list(self.assumed), list(self._solved)
-        part._signs = {value: known for value, known in self._signs.items() if len(known) == 1}
+        part._outer_signs = self._outer_signs | self._signs
         return part
 
 

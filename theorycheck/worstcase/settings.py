@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
 from typing import TypeAlias
@@ -24,6 +24,7 @@ from theorycheck.worstcase.forms import Scalar
 from theorycheck.worstcase.translate import Translator
 
 Setting: TypeAlias = dict[Term, Scalar]
+_HAIR = fmpq(1000, 999) ** 2
 _SIGNS = {
     None: ANY_SIGN,
     "positive": POSITIVE,
@@ -73,6 +74,24 @@ def draw(
         if meets(setting, conditions):
             return setting
     return None
+
+
+def boundaries(
+    setting: Setting, symbols: Sequence[Term], conditions: Sequence[Term]
+) -> Iterator[Setting]:
+    """For each inequality, the setting with one symbol moved onto it, or to just inside it."""
+    for condition in (c for c in conditions if c.op in (Op.LE, Op.LT)):
+        for symbol in (s for s in symbols if s in condition.free):
+            edges = _edges(setting, symbol, *condition.args)
+            near = [
+                value
+                for e in edges
+                for value in (e, e * _HAIR, e / _HAIR, e + _HAIR - 1, e + 1 - _HAIR)
+            ]
+            moved = (setting | {symbol: value} for value in near)
+            if found := next((each for each in moved if meets(each, conditions)), None):
+                yield found
+                break
 
 
 def meets(setting: Setting, conditions: Sequence[Term]) -> bool:

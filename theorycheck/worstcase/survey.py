@@ -99,6 +99,9 @@ class Survey:
         for count in self.ladder[: _FIRST_FEW + 1]:
             for number in (self.typical, *numbers):
                 self._attack(self._draw(number, count))
+            if typical := self._draw(self.typical, count):
+                for setting in settings.boundaries(typical, self.varied, self.problem.conditions):
+                    self._attack(setting)
         for count in self.ladder:
             self._attack(self._draw(self.typical, count))
         random = Random(f"{self.seed} climb")

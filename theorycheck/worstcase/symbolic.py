@@ -40,7 +40,17 @@ class Argument:
 
 def establish(problem: Problem, clock: Term | None, effort: Effort) -> Argument:
     """Raises `Unproved`. A sequence asked at the clock plus a constant starts from any state."""
-    atoms = Atoms([*problem.parameters, *problem.conditions, *problem.premises, problem.conclusion])
+    terms = [*problem.parameters, *problem.conditions, *problem.premises, problem.conclusion]
+    atoms = Atoms(terms, rationalizes=False)
+    try:
+        return _everywhere(problem, clock, atoms, effort)
+    except Unproved:
+        if not atoms.states:
+            raise
+    return _everywhere(problem, clock, Atoms(terms, rationalizes=True), effort)
+
+
+def _everywhere(problem: Problem, clock: Term | None, atoms: Atoms, effort: Effort) -> Argument:
     whole = Region(problem.parameters, problem.conditions, clock, atoms, effort)
     regions, argument = [whole], Argument()
     try:

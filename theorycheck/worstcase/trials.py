@@ -66,11 +66,9 @@ class Trial:
         """The solver's value for the largest ratio of the small side to the large side."""
         ratios = []
         for system in self.systems:
-            if (found := Program(system, system.constraints).ratio()) is None:
+            if (ratio := Program(system, system.constraints).ratio()) is None:
                 return None
-            ratios.append(
-                math.sqrt(max(found.value, 0)) if system.goals[0].squared else found.value
-            )
+            ratios.append(math.sqrt(max(ratio, 0)) if system.goals[0].squared else ratio)
         return max(ratios, default=None)
 
     @property

@@ -60,7 +60,7 @@ def error(point):
 
 xs, hs = descent(smooth, 1 / L), descent(strong, gamma)
 change = grad(smooth, x) - grad(smooth, y)
-optimal = minimizes(x_star, strong)
+optimal, at_minimum = minimizes(x_star, strong), minimizes(x_star, smooth)
 floor = Symbol("f_low")
 
 # One step, or none
@@ -227,3 +227,36 @@ late = iterate("x", x0, lambda x, k: x - (k - 100) / (k - 100) * grad(smooth, x)
 late_step_undefined = claim("supported", smooth(late[t + 1]) <= smooth(late[t]))
 other = convex_function("g", smooth=L)
 two_functions = claim("refuted", smooth(x - grad(other, x) / L) <= smooth(x))
+
+# Norms that act as constants, and bounds that only just fail
+lipschitz_bound = claim("proved", abs(lipschitz(x) - lipschitz(y)) <= M * norm(x - y))
+lipschitz_less = claim("refuted", abs(lipschitz(x) - lipschitz(y)) <= 0.99 * M * norm(x - y))
+share = Symbol("lambda")
+chord = lipschitz(share * x + (1 - share) * y) <= share * lipschitz(x) + (1 - share) * lipschitz(y)
+jensen = claim("proved", chord, 0 <= share <= 1)
+jensen_beyond = claim("refuted", chord, 0 <= share <= 1.001)
+truncated_decimal = rate("refuted", smooth, xs[3], 0.071428571428 * L * distance)
+attained = claim("refuted", excess(smooth, xs[3]) < L * distance / 14, at_minimum, distance > 0)
+not_attained = claim("proved", excess(smooth, xs[3]) < L * distance / 13, at_minimum, distance > 0)
+false_beyond_reach = rate("inconclusive", smooth, xs[t], 50 * L * distance / t**2)
+too_many_steps = rate("inconclusive", smooth, xs[1000], L * distance)
+from_a_late_step = rate("proved", smooth, xs[t], L * distance / (2 * t), t >= 100, via=[lyapunov])
+trapezoid = claim(
+    "proved",
+    2 * (quadratic(x) - quadratic(y)) == inner(grad(quadratic, x) + grad(quadratic, y), x - y),
+)
+
+
+def with_theta(x, y, theta):
+    following, moved = (1 + sqrt(1 + 4 * theta**2)) / 2, y - grad(smooth, y) / L
+    return moved, moved + (theta - 1) / following * (moved - x), following
+
+
+ns, _, thetas = iterate(("x", "y", "theta"), (x0, x0, 1), with_theta)
+theta = thetas[t - 1]
+energy = (
+    theta**2 * excess(smooth, ns[t]) + L / 2 * error(ns[t - 1] + theta * (ns[t] - ns[t - 1])) ** 2
+)
+fast = 2 * L * distance / (t + 1) ** 2
+momentum_sequence = rate("proved", smooth, ns[t], fast, via=[theta >= (t + 1) / 2, energy])
+false_hint = rate("supported", smooth, ns[t], fast, via=[theta >= t, energy])
