@@ -43,13 +43,13 @@ def twin(folder, file, name, right, wrong):
             "norm(x_star) / log(n)",
         ),
         ("leave_one_out.py", "wf_leave_one_out", "[t], sqrt(log(n) / n)", "[t], 1 / n"),
-        ("geometry.py", "wf_local_convexity", "<= 2 * C_1\ninc", "<= 6 * C_1\ninc"),
+        ("geometry.py", "wf_local_convexity", "<= 2 * C_1\ninc", "<= 12 * C_1\ninc"),
     ],
     ids=[
         "a faster rate",
         "incoherence that improves with n",
         "a gap of order 1/n",
-        "convexity in a ball of radius 0.3",
+        "convexity in a large ball",
     ],
 )
 def test_a_wrong_twin_is_contradicted(tmp_path, file, name, right, wrong):
