@@ -11,7 +11,7 @@ r"""The test matrix
 The random claims fix one matrix and draw $\Omega$. Unless a claim says otherwise, $r = 2$ and row
 $i$ of $X^\star$ is $\sqrt{2/n}\,(\cos 2\pi i/n,\ \sin 2\pi i/n)$, with $p = 3/4$ and $\eta = 0.2$.
 This is the theorems' easiest case, and the one in which their sample sizes come within reach: a
-random $X^\star$ has $\mu$ near 4 at these sizes, and the sample sizes grow as $\mu$ or $\mu^2$.
+random $X^\star$ has $\mu$ near 5 at these sizes, and the sample sizes grow as $\mu$ or $\mu^2$.
 
 **What these runs cannot show.** At a fixed $p$, the sample $n^2p$ outgrows every requirement of the
 form $n\log^k n$, so a logarithm missing from a requirement would go unseen. Two claims therefore
@@ -38,6 +38,7 @@ sparse_rate = p == 40 * log(n) / (n + 40 * log(n))
 constant_step = eta == 0.2
 
 path_sizes = {n: size_range(16, 128, thorough=512)}
+sparse_sizes = {n: size_range(32, 256, thorough=1024)}
 search_sizes = {n: size_range(16, 64, thorough=128)}
 
 mc_test_matrix = Claim(
