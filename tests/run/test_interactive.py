@@ -3,7 +3,7 @@ from msgspec import to_builtins
 from sympy import Symbol
 
 from tests.run.support import GAUSSIAN, saved, write
-from theorycheck import Claim, ClaimError, check
+from theorycheck import Claim, ClaimError, check, sampled, whp
 from theorycheck.language.loader import load
 
 x = Symbol("x")
@@ -26,6 +26,15 @@ def test_the_evidence_is_that_of_the_command_line(cli, folder):
     statistics = saved()["claims"][0]["evidence"]["statistics"]
     assert to_builtins(result.evidence.statistics.tables) == statistics["tables"]
     assert result.evidence.statistics.findings == statistics["findings"]
+
+
+def test_a_change_to_a_models_helper_is_seen():
+    n, scale = Symbol("n", integer=True, positive=True), [1]
+    draw = sampled("U", n)(lambda rng, n: scale[0] * rng.random())
+    claim = Claim("Below one", holds=whp(draw <= 1, failure=0.25), sizes={n: 4})
+    assert check(claim).verdict == "supported"
+    scale[0] = 100
+    assert check(claim).verdict == "contradicted"
 
 
 @pytest.mark.parametrize("options", [{"seed": -1}, {"seed": 0.5}, {"effort": "hard"}])

@@ -42,7 +42,9 @@ def test_claims_are_items_beside_a_projects_own_tests():
 
 def test_a_named_file_is_loaded_once_and_k_and_x_work():
     write("notes.py", LOADED, 'other = Claim("O", holds=x >= 1)\n', FALSE, TRUE)
-    status, _, outcomes = run_pytest("notes.py", "-x", "-k", "not other", "--doctest-modules")
+    status, _, outcomes = run_pytest(
+        "notes.py", "-x", "-k", "not other", "--doctest-modules", "--claims-jobs=2"
+    )
     assert (status, outcomes) == (1, {"notes.py::cube": "FAILED"})
     assert len(Path("loads").read_text().split()) == 1
 

@@ -66,7 +66,7 @@ def parsers() -> tuple[ArgumentParser, dict[str, ArgumentParser]]:
 
 
 def _add_loading(parser: ArgumentParser, *, selects: bool) -> None:
-    parser.set_defaults(seed=0, effort="normal", jobs=None, scheduler=None, k="")
+    parser.set_defaults(seed=0, effort="normal", scheduler=None, k="")
     parser.add_argument(
         "paths",
         metavar="PATH",
@@ -78,6 +78,9 @@ def _add_loading(parser: ArgumentParser, *, selects: bool) -> None:
         parser.add_argument(
             "-k", metavar="EXPR", help='only claims whose id matches, as in "rate and not printed"'
         )
+    parser.add_argument(
+        "--jobs", metavar="N", type=read_jobs, help="workers (default: one a core, at most 8)"
+    )
     guards = parser.add_argument_group("guards against runaway code")
     guards.add_argument(
         "--timeout",
@@ -100,7 +103,6 @@ def _add_checking(parser: ArgumentParser) -> None:
     add("--seed", metavar="N", type=read_seed, help="of all that is random (default: 0)")
     add("--effort", choices=EFFORTS, help="how hard to try (default: normal)")
     add("--json", metavar="FILE", type=Path, help="write the results there too")
-    add("--jobs", metavar="N", type=read_jobs, help="workers (default: one a core, at most 8)")
     add("--scheduler", metavar="ADDRESS", help="work on the Dask cluster at this address")
 
 

@@ -45,7 +45,7 @@ def collected(call: Namespace, sources: Sources) -> Iterator[tuple[Pool, Collect
     """The claims that the call selects, and the workers that loaded them. There is at least one."""
     matches = matcher(call.k)
     with closing(_pool(call, sources)) as pool:
-        collection = collect(pool, sources, matches)
+        collection = collect(pool, sources, matches, warm_up=call.jobs is not None)
         if collection.entries:
             yield pool, collection
         elif call.k:

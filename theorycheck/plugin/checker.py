@@ -15,6 +15,9 @@ from theorycheck.run.schedule import Schedule
 from theorycheck.run.settings import Settings
 from theorycheck.run.sources import Source, Sources, base_of, located, reachable, relative, root_of
 
+# So few deterministic claims are done before a second worker has loaded their files.
+_FEW_CLAIMS = 8
+
 
 class Checker:
     def __init__(self, config: pytest.Config) -> None:
@@ -51,8 +54,10 @@ class Checker:
         return replay_command(reachable(self.sources.path(entry.id), self._here), self._settings)
 
     def _check(self, entries: Sequence[Entry], futures: dict[str, Future[Result]]) -> None:
+        is_little = len(entries) <= _FEW_CLAIMS and not any(entry.is_random for entry in entries)
         try:
-            for result in Schedule(self._pool, entries, self._settings):
+            lanes = 1 if is_little else None
+            for result in Schedule(self._pool, entries, self._settings, lanes=lanes):
                 futures.pop(result.id).set_result(result)
         except Exception as error:  # also when the session ends early and closes the pool
             for future in futures.values():

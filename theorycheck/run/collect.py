@@ -29,7 +29,9 @@ class Collection:
         return sections(self.sources, files, self.without_claims)
 
 
-def load(pool: Pool, files: Iterable[Source]) -> dict[Source, list[Entry]]:
+def load(
+    pool: Pool, files: Iterable[Source], *, warm_up: bool = False
+) -> dict[Source, list[Entry]]:
     """The entries of each file. A claim that a file only imports is not among them."""
     loaded: dict[Source, list[Entry]] = {source: [] for source in files}
 
@@ -42,14 +44,21 @@ def load(pool: Pool, files: Iterable[Source]) -> dict[Source, list[Entry]]:
     dispatcher = Dispatcher(pool)
     for source in loaded:
         dispatcher.add([Task(Step(partial(steps.load, source)), partial(finish, source))])
+    for _ in range(pool.lanes - len(loaded) if warm_up else 0):
+        dispatcher.add([Task(Step(steps.warm_up), lambda _: None)])
     while dispatcher.advance():
         pass
     return loaded
 
 
-def collect(pool: Pool, sources: Sources, matches: Callable[[str], bool]) -> Collection:
-    """A file that fails to load is kept whatever `matches` says: its claims might have matched."""
-    loaded = load(pool, sources.files)
+def collect(
+    pool: Pool, sources: Sources, matches: Callable[[str], bool], *, warm_up: bool = False
+) -> Collection:
+    """A file that fails to load is kept whatever `matches` says: its claims might have matched.
+
+    With `warm_up`, the lanes that have no file to load start their workers meanwhile.
+    """
+    loaded = load(pool, sources.files, warm_up=warm_up)
     asked = [entry for s, names in sources.files.items() for entry in _named(s, loaded[s], names)]
     entries = [failed_file(fault.file, fault) for fault in sources.faults]
     entries = list({entry.id: entry for entry in (*entries, *asked)}.values())

@@ -29,21 +29,21 @@ class _Group(NamedTuple):
 class Dispatcher:
     """Work of the lowest rank goes first, so that claims finish roughly in reading order."""
 
-    def __init__(self, pool: Pool) -> None:
-        self._pool = pool
+    def __init__(self, pool: Pool, lanes: int | None = None) -> None:
+        self._pool, self._lanes = pool, lanes or pool.lanes
         self._anywhere: list[_Group] = []
-        self._by_lane: list[list[_Group]] = [[] for _ in range(pool.lanes)]
+        self._by_lane: list[list[_Group]] = [[] for _ in range(self._lanes)]
         self._running: dict[int, tuple[Future[list[Outcome]], _Group]] = {}
         self._arrivals = itertools.count()
 
     def add(self, tasks: Sequence[Task], rank: int = 0, affinity: int | None = None) -> None:
         """Tasks to run back to back in one process, if possible where that affinity ran before."""
-        queue = self._anywhere if affinity is None else self._by_lane[affinity % self._pool.lanes]
+        queue = self._anywhere if affinity is None else self._by_lane[affinity % self._lanes]
         heapq.heappush(queue, _Group(rank, next(self._arrivals), tasks))
 
     def advance(self) -> bool:
         """Fill the idle lanes and finish what ends first. False when there is nothing to do."""
-        for lane in range(self._pool.lanes):
+        for lane in range(self._lanes):
             if lane not in self._running and (group := self._next_for(lane)):
                 steps = [task.step for task in group.tasks]
                 self._running[lane] = self._pool.submit(lane, steps), group

@@ -27,11 +27,12 @@ class Schedule:
         entries: Sequence[Entry],
         settings: Settings,
         *,
+        lanes: int | None = None,
         shipped: bool = False,
         audit: bool = False,
         draw: "steps.Draw | None" = None,
     ) -> None:
-        self._dispatcher = Dispatcher(pool)
+        self._dispatcher = Dispatcher(pool, lanes)
         self._settings, self._shipped, self._audit = settings, shipped, audit
         self._jobs = [Job(entry, rank) for rank, entry in enumerate(entries)]
         self._finished: deque[Result] = deque()

@@ -21,6 +21,10 @@ def check_here(claim: Claim | BrokenClaim, settings: Settings) -> Result:
     if entry.fault:
         return result_of(entry, Error(entry.fault), 0)
     assert isinstance(claim, Claim)
+    if entry.is_random:
+        from theorycheck.estimate import forget_trials
+
+        forget_trials()  # a notebook may have redefined a helper of the model since
     try:
         verdict = steps.decide(settings, claim, Workplace(base, lambda: None))
     except (Exception, SystemExit) as error:

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import pickle
 from collections.abc import Callable, Sequence
+from importlib import import_module
 from typing import TYPE_CHECKING, TypeAlias, TypeVar
 
 from msgspec.structs import replace
@@ -32,6 +33,11 @@ class Request(Record, frozen=True):
 
     affinity: int
     batch: bytes
+
+
+def warm_up(place: Workplace) -> None:
+    import_module("theorycheck.language.loader")
+    import_module("theorycheck.run.describe")
 
 
 def load(source: Source, place: Workplace) -> list[Entry]:
