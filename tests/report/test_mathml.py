@@ -89,9 +89,22 @@ def test_a_function_stands_apart_from_its_argument_but_not_from_a_bracket():
     assert [(mo.get("lspace"), mo.get("rspace")) for mo in logs] == [(".17em", ".17em"), ("0", "0")]
 
 
-def test_a_formula_can_wrap_at_its_outer_operators_only():
-    pieces = tree(math(r"a + (b - c) \le \|d + e\|")).iter("math")
-    assert ["".join(piece.itertext()) for piece in pieces] == ["a+", "(b−c)≤", "‖d+e‖"]
+@pytest.mark.parametrize(
+    ("latex", "display", "boxes"),
+    [
+        ("a + b = c", False, ["a+b=c"]),
+        (r"abc + (def - g) \le \|hi + j\|", False, ["abc+(def−g)≤", "‖hi+j‖"]),
+        (r"abc + (def - g) \le \|hi + j\|", True, ["abc+(def−g)", "≤‖hi+j‖"]),
+        (r"abcd < efgh, \quad ijkl < m + n", True, ["abcd<efgh,", "ijkl<m+n"]),
+        (
+            rf"\left[\frac{{{'a' * 20}}}2 + {'b' * 20}\right]",
+            True,
+            [f"[{'a' * 20}2", f"+{'b' * 20}]"],
+        ),
+    ],
+)
+def test_a_long_formula_wraps_at_its_loosest_joint(latex, display, boxes):
+    assert ["".join(box.itertext()) for box in tree(math(latex, display))[0]] == boxes
 
 
 def test_aligned_equations_become_a_table():
@@ -129,11 +142,6 @@ def test_prose_has_mathematics_and_code_and_nothing_else():
 )
 def test_an_exact_value_keeps_its_digits_and_brackets(exact, shown):
     assert text(value(exact)) == shown
-
-
-def test_a_line_breaks_between_statements_before_it_breaks_inside_one():
-    formula = tree(math(r"a < b, \quad c < d + e", display=True))[0]
-    assert ["".join(box.itertext()) for box in formula] == ["a<b,", "c<d+e"]
 
 
 def test_punctuation_stays_with_its_formula():

@@ -7,6 +7,7 @@ attributes that browsers have dropped. So its tree is copied through a list of w
 import html
 import re
 import unicodedata
+from collections.abc import Iterable
 from xml.etree.ElementTree import Element
 
 from latex2mathml.converter import convert_to_element
@@ -48,10 +49,10 @@ def parse(latex: str) -> Element | None:
         formula = _copy(convert_to_element(latex), 0)
     except Exception:  # The converter's errors share no base class, and some are accidents.
         return None
-    return formula if formula.tag == "mrow" and not formula.attrib else _row([formula])
+    return formula if formula.tag == "mrow" and not formula.attrib else row_of([formula])
 
 
-def _row(children: list[Element]) -> Element:
+def row_of(children: Iterable[Element]) -> Element:
     row = Element("mrow")
     row.extend(children)
     return row

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from theorycheck import evidence, verdicts
 from theorycheck.report.plaintext import math_text, prose_text
-from theorycheck.report.standing import counted, meaning, side_names, standing, trials_text
+from theorycheck.report.standing import counted, meaning, outcome, side_names, standing, trials_text
 from theorycheck.results import Audit, Result
 
 
@@ -139,7 +139,7 @@ def audit_lines(audit: Audit) -> Iterator[Line]:
             without += f" at {point_text(each.without.witness.point)}"
         elif isinstance(each.without, verdicts.Error):
             without = f"without it: {prose_text(each.without.fault.cause)}"
-        yield Line(2, f"- {each.text}: {each.outcome}; {without}")
+        yield Line(2, f"- {prose_text(each.text)}: {each.outcome}; {without}")
     if audit.sharpness:
         yield Line(1, "How sharp is the bound?", "bold")
     for sharpness in audit.sharpness:
@@ -149,8 +149,7 @@ def audit_lines(audit: Audit) -> Iterator[Line]:
     if audit.variants:
         yield Line(1, "Could this check have failed?", "bold")
     for variant in audit.variants:
-        outcome = "caught" if variant.caught else "not caught"
-        yield Line(2, f"- {prose_text(variant.change)}: {outcome} ({variant.verdict})")
+        yield Line(2, f"- {prose_text(variant.change)}: {outcome(variant)}")
 
 
 def _bullets(heading: str, items: Sequence[str]) -> Iterator[Line]:

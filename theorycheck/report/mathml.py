@@ -1,57 +1,80 @@
-"""LaTeX as HTML."""
+"""LaTeX as HTML.
 
+Browsers never break a `math` element over lines. So a long formula is cut into several, nested in
+boxes such that a line breaks at the loosest joint that will do.
+"""
+
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import pairwise
 from xml.etree.ElementTree import Element
 
 from markupsafe import Markup, escape
 
-from theorycheck.report.formulas import parse
+from theorycheck.report.formulas import parse, row_of
 from theorycheck.report.spacing import adjust, roles
 
-# A formula of so few parts, within a sentence, is better kept whole.
-_SHORT = 5
-_RANKS = {"comma": 3, "relation": 2, "binary": 1}
+# In characters: what fits on a phone's line, and what overflows a page.
+_SHORT, _LONG = 14, 40
+_COSTS = {"comma": 1, "relation": 2, "binary": 3}
+_COST_OF_A_BRACKET = 4
+# A part of a formula, and the cost of a line break after it; None where there may be none.
+Part = tuple[Element, int | None]
 
 
 @lru_cache(maxsize=4096)
 def math(latex: str, display: bool = False) -> Markup:
-    """The formula in MathML, or its source as text if it can't be typeset.
-
-    Browsers never break a `math` element over lines. So a formula is cut into several, after each
-    outermost relation, sign or comma, and wraps like a sentence.
-    """
+    """The formula in MathML, or its source as text if it can't be typeset."""
     formula = parse(latex)
     if formula is None:
         return Markup('<code class="unset">{}</code>').format(latex)
     adjust(formula)
-    opening = '<math displaystyle="true">' if display else "<math>"
-    ranks = _break_ranks(formula) if display or len(formula) > _SHORT else [0] * len(formula)
-    inner = _pieces(list(zip(formula, ranks, strict=True)), opening)
+    if any(child.get("fence") == "true" for child in formula):
+        formula[:] = [row_of(formula)]
+    formula[:] = [part for child in formula for part in _opened(child)]
+    parts = list(zip(formula, _break_costs(formula, display), strict=True))
+    inner = _pieces(parts, '<math displaystyle="true">' if display else "<math>")
     if not inner.startswith("<span>"):
         inner = f"<span>{inner}</span>"  # the box that takes in a comma or full stop after it
     return Markup(f'<span class="{"formula display" if display else "formula"}">{inner}</span>')
 
 
-def _break_ranks(formula: Element) -> list[int]:
-    """How good a place the end of each part is for a line break; 0 where there may be none."""
-    if any(child.get("fence") == "true" for child in formula):
-        return [0] * len(formula)  # stretched brackets take their height from the whole row
-    ranks = []
+def _length(nodes: Iterable[Element]) -> int:
+    return sum(len(text) for node in nodes for text in node.itertext())
+
+
+def _opened(node: Element) -> Iterator[Element]:
+    """The parts of a long group. Its brackets get a fixed height, as they can't span lines."""
+    plain_row = node.tag == "mrow" and not node.attrib and node.find(".//mtable") is None
+    if not plain_row or _length([node]) < _LONG:
+        yield node
+        return
+    for child in node:
+        if child.attrib.pop("fence", None) == "true":
+            child.attrib |= {"minsize": "2.1em", "maxsize": "2.1em"}
+        yield from _opened(child)
+
+
+def _break_costs(formula: Element, display: bool) -> list[int | None]:
+    """A displayed formula breaks before an operator, and one in a sentence after it, as in TeX."""
+    costs: list[int | None] = [None] * len(formula)
     depth = 0
-    for child, role in zip(formula, roles(formula), strict=True):
-        depth += (role == "open") - (role == "close")
-        gap = child.get("width") in ("1em", "2em")
-        ranks.append(0 if depth > 0 else 4 if gap else _RANKS.get(role, 0))
-    return ranks
+    for index, (child, role) in enumerate(zip(formula, roles(formula), strict=True)):
+        depth = max(0, depth + (role == "open") - (role == "close"))
+        cost = 0 if child.get("width") in ("1em", "2em") else _COSTS.get(role)
+        if cost is not None:
+            before = display and role in ("relation", "binary") and index > 0
+            costs[index - before] = cost + _COST_OF_A_BRACKET * min(depth, 3)
+    return costs
 
 
-def _pieces(parts: list[tuple[Element, int]], opening: str) -> str:
-    """Cut at the best places. Each piece is a box that breaks only if it is wider than a line."""
-    best = max((rank for _, rank in parts[:-1]), default=0)
-    if not best:
-        return f"{opening}{''.join(_serialize(node) for node, _ in parts)}</math>"
-    cuts = [index + 1 for index, (_, rank) in enumerate(parts[:-1]) if rank == best]
+def _pieces(parts: list[Part], opening: str) -> str:
+    """Cut where it costs least. Each piece is a box that breaks only if it is wider than a line."""
+    nodes = [node for node, _ in parts]
+    least = min((cost for _, cost in parts[:-1] if cost is not None), default=None)
+    if least is None or _length(nodes) <= _SHORT:
+        return f"{opening}{''.join(map(_serialize, nodes))}</math>"
+    cuts = [index + 1 for index, (_, cost) in enumerate(parts[:-1]) if cost == least]
     pieces = (parts[start:end] for start, end in pairwise([0, *cuts, len(parts)]))
     return "".join(f"<span>{_pieces(piece, opening)}</span>" for piece in pieces)
 

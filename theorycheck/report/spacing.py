@@ -121,7 +121,7 @@ def _set_token(token: Element, role: Role, small: bool) -> None:
     if token.get("fence") != "true" and "minsize" not in token.attrib and role in ("open", "close"):
         token.attrib.setdefault("stretchy", "false")
     if token.text in ("(", ")", "[", "]"):
-        return  # browsers give these no space, and they are a third of all operators
+        return  # browsers give these no space, and saying so again would swell the file
     gap = "0" if small else {"binary": MEDIUM, "relation": THICK}.get(role, "0")
     token.set("lspace", gap)
     token.set("rspace", THIN if role == "comma" and not small else gap)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from theorycheck.evidence import Statistics
-from theorycheck.results import Result
+from theorycheck.results import Result, Variant
 from theorycheck.verdicts import VERDICT_NAMES, Contradicted, Supported, Verdict, VerdictName
 
 FALSE_VERDICTS = ("refuted", "contradicted")
@@ -131,3 +131,18 @@ def evidence_name(verdict: Verdict) -> str:
             return "The search for a counterexample"
     names = {"proved": "Proof", "refuted": "Counterexample", "error": "What went wrong"}
     return names.get(verdict.name, "Why it is open")
+
+
+def has_audit(result: Result) -> bool:
+    audit = result.audit
+    return audit is not None and bool(audit.hypotheses or audit.sharpness or audit.variants)
+
+
+def outcome(variant: Variant) -> str:
+    if variant.caught:
+        return f"caught ({variant.verdict})"
+    return (
+        "true as well (proved)"
+        if variant.verdict == "proved"
+        else f"not caught ({variant.verdict})"
+    )

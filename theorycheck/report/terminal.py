@@ -8,7 +8,7 @@ from rich.text import Text
 
 from theorycheck.report.lines import Line, audit_lines, fault_lines, result_lines
 from theorycheck.report.plaintext import plain, prose_text
-from theorycheck.report.standing import counted, standing, tally
+from theorycheck.report.standing import counted, has_audit, standing, tally
 from theorycheck.results import Result, Run
 
 __all__ = ["plain", "print_result", "print_summary", "result_text"]
@@ -51,7 +51,7 @@ def print_summary(console: Console, run: Run) -> None:
 
 def _details(run: Run) -> Iterator[Line]:
     for result in run.claims:
-        if result.audit and result.passed:
+        if result.audit and has_audit(result) and result.passed:
             yield Line(0, "")
             yield Line(0, f"Audit of {result.id}: {prose_text(result.title)}", "bold")
             yield from audit_lines(result.audit)
