@@ -97,6 +97,7 @@ def test_a_hypothesis_may_name_a_random_value(verdict_of):
         ("expectation(S) <= S", "sizes={n: (4, 64)}", "single draw"),
         ("whp(expectation(S) <= n)", "sizes={n: (4, 64)}", "contains an expectation"),
         ("Or(whp(S <= n), whp(U <= n))", "sizes={n: (4, 64)}", "can't be tested inside"),
+        ("whp(S[t] <= 1)", "sizes={n: (4, 64)}", "neither a sequence"),
         ("whp(d <= 1)", "sizes={n: (4, 64)}", "is a sequence"),
         ("whp(d[t] <= d[s])", "sizes={n: (4, 64)}", "run over all steps"),
         ("whp(sampled('Z', n)(lambda n: 1) <= 1)", "sizes={n: (4, 64)}", "don't match"),
@@ -112,3 +113,17 @@ def test_mistakes_are_reported_when_the_claim_is_made(fault_of, holds, options, 
     fault = fault_of(holds, options=options)
     assert words in fault.cause
     assert fault.advice
+
+
+@pytest.mark.parametrize(
+    ("holds", "hypothesis", "expected"),
+    [
+        ("lesssim(n, m)", "m >= n", "supported"),
+        ("lesssim(m, n)", "m >= n", "contradicted"),
+        ("lesssim(n, m)", "m <= n", "contradicted"),
+        ("whp(lesssim(Z, m))", "m <= n", "contradicted"),
+    ],
+)
+def test_an_inequality_is_not_taken_for_an_equality(verdict_of, holds, hypothesis, expected):
+    options = f"assume=[{hypothesis}], sizes={{n: (16, 1024)}}"
+    assert verdict_of(holds, TWO, options).name == expected

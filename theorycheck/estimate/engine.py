@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from theorycheck.estimate import exhibits
 from theorycheck.estimate.observing import observe, sweep_of
 from theorycheck.estimate.paths import Path, ladders, paths
-from theorycheck.estimate.phrases import at, size, written
+from theorycheck.estimate.phrases import at, shown, side_names, size, written
 from theorycheck.estimate.rules.always import always
 from theorycheck.estimate.rules.bound import bound
 from theorycheck.estimate.rules.common import more_effort
@@ -31,7 +31,7 @@ from theorycheck.evidence import Effort, Statistics
 from theorycheck.language import build
 from theorycheck.language.assertions import Assertion
 from theorycheck.language.claim import Claim
-from theorycheck.language.latex import latex
+from theorycheck.language.random import SAME_ORDER
 from theorycheck.language.sweep import Sweep
 from theorycheck.language.terms import Op, walk
 from theorycheck.verdicts import Contradicted, Inconclusive, Supported, Verdict
@@ -160,12 +160,7 @@ def _label(sweep: Sweep, part: _Part, routes: int) -> str:
     """Says which part of the claim a sentence is about, if it has several."""
     words = []
     if len(sweep.assertions) > 1:
-        shown = [each.shown for each in part.assertion.relations]
-        relation = part.assertion.relations[0]
-        is_half = sum(other.relations[0].shown is shown[0] for other in sweep.assertions) > 1
-        half = rf"{latex(relation.small)} \lesssim {latex(relation.large)}" if is_half else ""
-        is_half = is_half and shown[0].op is Op.LESSSIM
-        words.append(f"${half if is_half else latex(build.all_of(*shown))}$")
+        words.append(_named(part.assertion))
     if routes > 1 and part.path.is_side:
         words.append(f"as {size(part.path)} alone grows")
     elif routes > 1:
@@ -175,10 +170,17 @@ def _label(sweep: Sweep, part: _Part, routes: int) -> str:
     return f"[{', '.join(words)}] " if words else ""
 
 
+def _named(assertion: Assertion) -> str:
+    statement = build.all_of(*(each.shown for each in assertion.relations))
+    if statement.data == SAME_ORDER:
+        return r"{} $\lesssim$ {}".format(*side_names(assertion.relations[0]))
+    return shown(statement)
+
+
 def _general_spots(sweep: Sweep) -> list[str]:
     spots = [
-        f"{tie.symbol} was set to the boundary of its hypothesis, and moved up to 16 times beyond "
-        "it at the smallest size only."
+        f"{shown(tie.symbol)} was tried on the boundary of its hypothesis, and along one or two "
+        "paths away from it."
         for tie in sweep.ties
         if tie.side != "equal"
     ]

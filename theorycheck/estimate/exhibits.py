@@ -24,7 +24,7 @@ def series(label: str, x: Iterable[float], y: Iterable[float], role: Any = "quan
     return Series(label, [stored(each) or 0.0 for each in x], [*map(stored, y)], role)
 
 
-def banded(label: str, x: Iterable[float], intervals: Sequence[Sequence[float]]) -> Series:
+def banded(label: str, x: Iterable[float], intervals: Sequence[Iterable[float]]) -> Series:
     y, low, high = ([*map(stored, column)] for column in zip(*intervals, strict=True))
     return Series(label, [stored(each) or 0.0 for each in x], y, "quantity", low, high)
 

@@ -64,8 +64,8 @@ class PreciseTrial(Trial):
         if term.data.is_sequence:
             if not term.data.precise and inputs_are_drawn(term):
                 raise NotImplementedError(f"{term.data.name} is declared precise=False")
-            source = super() if term.data.precise else self._rough
-            return map(self._lifted, source._call(term, bound, writable))
+            call = super()._call if term.data.precise else self._rough._call
+            return map(self._lifted, call(term, bound, writable))
         if term.data.precise and (inputs_are_drawn(term) or not term.data.is_sampled):
             try:
                 return self._lifted(super()._call(term, bound, True))

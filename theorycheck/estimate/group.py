@@ -50,7 +50,7 @@ class Group:
     def _items(self, term: Term, steps: Any, shape: tuple[int, ...]) -> Any:
         steps = np.broadcast_to(steps, np.broadcast_shapes(steps.shape, self.active.shape))
         values = np.full((len(self.trials), steps[..., 0].size, *shape), np.nan)
-        for position in np.flatnonzero(self.active):
+        for position in np.flatnonzero(self.active).tolist():
             tape, wanted = self.trials[position].tape(term, {}), steps[..., position].ravel()
             try:
                 for step in (wanted.min(), *wanted[wanted % 1 != 0], wanted.max()):
@@ -96,7 +96,10 @@ class Group:
     def _checked(self, term: Term, result: Any, shape: tuple[int, ...], position: Any) -> Any:
         if isinstance(result, float) and not shape and math.isfinite(result):
             return result
-        array = as_array(term, result, shape, float)
+        try:
+            array = as_array(term, result, shape, float)
+        except OverflowError:
+            array = np.full(shape, np.inf)
         self.spoiled[position] |= not np.isfinite(array).all()
         return array
 
@@ -125,7 +128,7 @@ def as_array(term: Term, result: Any, shape: tuple[int, ...], kind: type) -> Any
             f"{name} is used in a formula, but returns {type(result).__name__}.",
             "Return a real number or a NumPy array, or pass it to a @measured function that does.",
         )
-    array = np.asarray(result, dtype=kind)
+    array: Any = np.asarray(result, dtype=kind)
     if array.squeeze().shape != tuple(size for size in shape if size != 1):
         raise ClaimError(
             f"{name} returns an array of shape {array.shape}, where "

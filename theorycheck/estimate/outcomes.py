@@ -68,7 +68,8 @@ def outcomes(relation: Relation, group: Group, sweep: Sweep) -> tuple[Any, Any]:
         _check(relation, group, *new)
         values = np.concatenate([values, new], axis=1)
         for position in np.flatnonzero(group.active):
-            draw = _Draw(relation, steps, *values[..., position], is_whole)
+            small, large = values[..., position]
+            draw = _Draw(relation, steps, small, large, is_whole)
             if draw.stop(group.ended[position] and not group.spoiled[position], sweep):
                 found[position] = draw.outcome()
                 group.active[position] = False

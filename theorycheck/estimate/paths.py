@@ -20,7 +20,7 @@ Ladders: TypeAlias = Mapping[Term, Sequence[Fraction]]
 
 RUNGS = 7
 FEWEST_RUNGS = 4
-_BEYOND_BOUNDARY = 16
+_BEYOND = tuple(np.geomspace(1, 16, RUNGS)[1:].tolist())
 _NEARBY = (0, *(sign * distance for distance in range(1, 17) for sign in (1, -1)))
 _DIGITS = 60
 
@@ -66,8 +66,13 @@ def ladders(sweep: Sweep, effort: Effort) -> Ladders:
     return found or {symbol: v[::-1] if v[-1] <= 1 else v for symbol, v in long[:1]}
 
 
-def paths(sweep: Sweep, growing: Ladders, digits: int = _DIGITS) -> list[Path]:
-    """All growing symbols together; then each alone; then beyond each hypothesis's boundary."""
+def paths(
+    sweep: Sweep, growing: Ladders, digits: int = _DIGITS, beyond: Sequence[float] = _BEYOND
+) -> list[Path]:
+    """All growing symbols together; then each alone; then away from each hypothesis's boundary.
+
+    A symbol leaves its boundary by the factors `beyond`, or by staying put while the sizes grow.
+    """
     exact = {s: v for s, v in sweep.sizes.items() if s not in growing and isinstance(v, tuple)}
     found: list[Path] = []
     for values in itertools.product(*exact.values()):
@@ -79,11 +84,11 @@ def paths(sweep: Sweep, growing: Ladders, digits: int = _DIGITS) -> list[Path]:
         corner = solver.completed(start, ())
         for tie in sweep.ties:
             if corner is not None and tie.side != "equal" and corner[tie.symbol] > 0:
-                end = _BEYOND_BOUNDARY ** (1 if tie.side == "above" else -1)
-                factors = np.geomspace(1, end, RUNGS)[1:]
-                first = corner[tie.symbol]
-                rungs = [first, *(_tidy(tie.symbol, float(first) * each) for each in factors)]
+                first, power = corner[tie.symbol], 1 if tie.side == "above" else -1
+                rungs = [first, *(_tidy(tie.symbol, float(first) * f**power) for f in beyond)]
                 found += solver.along({tie.symbol: rungs}, is_side=True)
+                held = _Solver(sweep, {**start, tie.symbol: first}, digits)
+                found += held.along(growing, is_side=True)
     return [path for i, path in enumerate(found) if all(path.points != p.points for p in found[:i])]
 
 
@@ -195,5 +200,5 @@ def _scales(values: list[Fraction]) -> tuple[float, ...]:
         return ()
     if values[-1] < values[0]:
         values = [1 / value if values[-1] > 0 else -value for value in values]
-    shift = max(0, 2 - min(values))
+    shift = max(Fraction(0), 2 - min(values))
     return tuple(float(value + shift) for value in values)

@@ -1,7 +1,6 @@
 """Which steps t are looked at, and when a draw has been followed far enough."""
 
 import math
-from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -47,7 +46,7 @@ def allowed_steps(sweep: Sweep, point: Point, most: int) -> tuple[Any, bool]:
     if isinstance(sweep.steps, tuple):
         steps = np.array(sweep.steps, dtype=float)
     elif isinstance(sweep.steps, Range):
-        steps = np.arange(math.ceil(sweep.steps.low), sweep.steps.high + Fraction(1), dtype=float)
+        steps = np.arange(math.ceil(sweep.steps.low), math.floor(sweep.steps.high) + 1.0)
     else:
         steps = np.arange(first, _LONGEST_DOMAIN if sweep.step_conditions else most + 1.0)
     floats = Floats({**point, sweep.index: steps}, meter=Meter(math.inf))

@@ -20,7 +20,7 @@ _CLIPPED = 0.01
 def heaviness(values: Any) -> float:
     """An upper bound on ξ in P(X > x) ~ x^(-1/ξ), by Hill's estimator. Means need ξ < 1."""
     above = np.sort(values)[::-1] - np.median(values)
-    count = min(max(len(values) // 16, _FEWEST_EXCEEDANCES), np.count_nonzero(above > 0) // 4)
+    count = min(max(len(values) // 16, _FEWEST_EXCEEDANCES), int((above > 0).sum()) // 4)
     if count < _FEWEST_EXCEEDANCES:
         return 0.0
     return float(np.log(above[:count] / above[count]).sum() / gammaincinv(count, _INDEX_CONFIDENCE))

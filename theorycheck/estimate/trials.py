@@ -140,7 +140,7 @@ class Trial:
     def value(self, term: Term, bound: Bindings) -> Shared:
         """What the function of a QUANTITY returned, or the point that a WORST term found."""
         if term.op is Op.QUANTITY and (index := index_of(term)) is not None:
-            step = self.argument(index, bound)
+            step: int = self.argument(index, bound)
             items = self.tape(term, bound).through(step)
             if step >= len(items):
                 raise Ended

@@ -189,6 +189,11 @@ def indexed(matrix: Term, key: Any) -> Term:
     """x[i], A[i, j], A[i, :] or A[:, j]."""
     keys = key if isinstance(key, tuple) else (key,)
     whole = [isinstance(each, slice) and each == slice(None) for each in keys]
+    if matrix.op is Op.QUANTITY and matrix.is_scalar:
+        raise ClaimError(
+            f"{matrix.data.name} is indexed, but is neither a sequence nor an array with a shape.",
+            "For a sequence in t, let its function yield the items. For an array, give shape=n.",
+        )
     shapes.matrix(matrix, "What is indexed")
     if (
         any(isinstance(each, slice) and each != slice(None) for each in keys)

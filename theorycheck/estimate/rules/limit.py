@@ -22,6 +22,7 @@ _TEST = (
     "falling fast."
 )
 _DIGITS = 800  # enough for the cancellation in a difference such as sqrt(n + 1) - sqrt(n)
+_FAR = [10 ** (3 << k) for k in range(1, RUNGS)]
 _NEIGHBOURS = 12
 _LOOPS = (Op.QUANTITY, Op.WORST, Op.ITERATE, Op.SUM, Op.PRODUCT, Op.MAX_OVER, Op.MIN_OVER)
 
@@ -32,7 +33,9 @@ def far_rulings(relation: Relation, sweep: Sweep) -> list[tuple[Path, Ruling]]:
         return []
     try:
         # Each size stands for a few neighbours, so that a ratio that oscillates shows its peaks.
-        nearby = [paths(sweep, _ladders(sweep, shift), _DIGITS) for shift in range(_NEIGHBOURS)]
+        nearby = [
+            paths(sweep, _ladders(sweep, shift), _DIGITS, _FAR) for shift in range(_NEIGHBOURS)
+        ]
         return [
             (routes[0], _ruling(relation, routes))
             for routes in zip(*nearby, strict=True)
@@ -43,7 +46,7 @@ def far_rulings(relation: Relation, sweep: Sweep) -> list[tuple[Path, Ruling]]:
 
 
 def _ladders(sweep: Sweep, shift: int) -> Ladders:
-    rungs = [Fraction(10 ** (3 << k) + shift) for k in range(1, RUNGS)]
+    rungs = [Fraction(size + shift) for size in _FAR]
     return {
         symbol: [sizes.high, *(1 / r for r in rungs)] if shrinks(sizes) else [sizes.low, *rungs]
         for symbol, sizes in sweep.sizes.items()
