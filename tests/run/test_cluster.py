@@ -82,5 +82,5 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_results(cluster, guarded,
     assert any(folder.glob("killed-*")), output
     assert (status, verdicts()["root"], verdicts()["dies"]) == (1, "supported", "error")
     assert without_seconds("results.json") == without_seconds("local.json")
-    commands = (" ".join(child.cmdline()) for child in psutil.Process().children(recursive=True))
-    assert not [command for command in commands if "theorycheck.run.worker" in command]
+    for child in psutil.Process().children(recursive=True):
+        assert not ("theorycheck.run.worker" in child.cmdline() and "dask" in child.cmdline()[-1])

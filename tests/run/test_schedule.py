@@ -1,6 +1,9 @@
 from itertools import pairwise
 from pathlib import Path
 
+import mpmath
+import numpy as np
+
 from tests.run.support import GAUSSIAN, TRUE, InProcessPool, misbehaving, write
 from theorycheck.run import steps
 from theorycheck.run.collect import collect
@@ -61,6 +64,15 @@ def test_the_fault_of_a_failing_sampler_does_not_depend_on_the_lanes():
         "claims/a.py",
         9,
     )
+
+
+def test_a_files_global_settings_reach_no_other_claim():
+    settings = "import mpmath, numpy, warnings\nmpmath.mp.dps = 3\nnumpy.seterr(all='raise')\n"
+    write("claims/a.py", settings, "warnings.simplefilter('error')\n", TRUE)
+    probe = "assert mpmath.mp.dps == 15; return 1 / (numpy.float64(1) / 0)"
+    write("claims/b.py", "import mpmath, numpy", misbehaving("probe", probe))
+    assert run(1)[0]["probe"].verdict != "error"
+    assert (mpmath.mp.dps, np.geterr()["divide"]) == (15, "warn")
 
 
 def test_models_are_linked_through_shared_samplers():

@@ -20,7 +20,11 @@ def watch(paths: Sequence[str], check: Callable[[Sources], Run]) -> Run | None:
     folders = roots | set(sources.folders)
     # The first, empty answer says that watching has begun: a save during a check is not missed.
     saves = watchfiles.watch(
-        *folders, watch_filter=watchfiles.PythonFilter(), yield_on_timeout=True, rust_timeout=200
+        *folders,
+        watch_filter=watchfiles.PythonFilter(),
+        yield_on_timeout=True,
+        rust_timeout=200,
+        ignore_permission_denied=True,
     )
     run, first = None, True
     with suppress(KeyboardInterrupt):

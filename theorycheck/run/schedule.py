@@ -21,6 +21,8 @@ _FIGURE_PATIENCE = 5
 
 
 class Schedule:
+    """Iterate over it to do the work. `lanes` uses fewer than the pool has; `draw` adds figures."""
+
     def __init__(
         self,
         pool: Pool,

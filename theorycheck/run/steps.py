@@ -58,6 +58,7 @@ def on_claim(
     from theorycheck.language.claim import Claim
     from theorycheck.language.errors import ClaimError
     from theorycheck.run.describe import fault_of
+    from theorycheck.run.isolation import settings_restored
 
     file, line = str(located(source.file, place.base)), 1
     try:
@@ -68,7 +69,8 @@ def on_claim(
                 "Check again. If the file was not edited, make it load the same way every time.",
             )
         file, line = claim.file, claim.line
-        return work(claim, place)
+        with settings_restored():
+            return work(claim, place)
     except BaseException as error:
         return fault_of(error, file, line, place.base)
 
@@ -127,11 +129,13 @@ def paint(draw: Draw, settings: Settings, index: int, claim: Claim, place: Workp
 
 def _claims(source: Source, place: Workplace) -> dict[str, Claim | BrokenClaim]:
     from theorycheck.language.loader import load
+    from theorycheck.run.isolation import settings_restored
 
     if source not in place.loaded:
         path, root = located(source.file, place.base), located(source.root, place.base)
         place.report_progress()
-        place.loaded[source] = load(path, root).claims
+        with settings_restored():
+            place.loaded[source] = load(path, root).claims
         place.report_progress()
     claims: dict[str, Claim | BrokenClaim] = place.loaded[source]
     return claims
