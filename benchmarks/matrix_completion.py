@@ -1,16 +1,24 @@
-"""Matrix completion: the speed of leave-one-out, a large sparse run, and the lecture's step counts.
+"""Matrix completion: speed, memory, the lecture's step counts, and its rows at another rate.
 
-python benchmarks/matrix_completion.py [leave-one-out | large | lecture]
+python benchmarks/matrix_completion.py [large | leave-one-out | lecture | reference | levelling]
 """
 
 import argparse
 import resource
 import time
+from pathlib import Path
 
 import numpy as np
+from sympy import Rational, log
 from threadpoolctl import threadpool_limits
 
+from theorycheck import size_range
+from theorycheck.language import build
+from theorycheck.language.loader import load
+from theorycheck.language.lower import lower
+from theorycheck.language.statement import Statement
 from theorycheck.models.descent import first, steps_until
+from theorycheck.models.matrix_completion import quantities
 from theorycheck.models.matrix_completion.errors import (
     PRODUCT_ERRORS,
     align,
@@ -20,8 +28,16 @@ from theorycheck.models.matrix_completion.errors import (
 from theorycheck.models.matrix_completion.leave_one_out import leave_one_out_gaps
 from theorycheck.models.matrix_completion.methods import vanilla_descent
 from theorycheck.models.matrix_completion.problem import Problem, circle_factor, random_factor
+from theorycheck.run.decide import decide
 
 STEP = 0.2
+LECTURE = Path(__file__).parents[1] / "claims" / "matrix_completion"
+TRUE_ROWS = {
+    "vanilla.py": ["mc_linear_rate", "mc_entrywise", "mc_implicit_incoherence"],
+    "leave_one_out.py": ["mc_leave_one_out"],
+    "projected.py": ["mc_projected_rate", "mc_regularity"],
+    "landscape.py": ["mc_smoothness", "mc_restricted_convexity"],
+}
 
 
 def timed(function, *arguments):
@@ -96,9 +112,44 @@ def lecture(draws=40):
         print(f"{norm}: median {median:.0f} steps to 1e-5, deciles {low:.0f} and {high:.0f}")
 
 
+def rows_at(rate, sizes):
+    """The true rows that ship at p = 3/4, at another rate and other sizes."""
+    n, p = lower(quantities.n), lower(quantities.p)
+    for file, names in TRUE_ROWS.items():
+        claims = load(LECTURE / file, LECTURE).claims
+        for name in names:
+            statement = claims[name].statement
+            others = [h for h in statement.hypotheses if h.args[0] is not p]
+            hypotheses = (*others, build.eq(p, lower(rate)))
+            claim = claims[name].restated(Statement(hypotheses, statement.conclusion))
+            claim.sizes = claim.sizes | {n: size_range(*sizes)}
+            yield name, claim
+
+
+def reference():
+    """The evidence of each row at the top sizes, which holds the medians."""
+    for name, claim in rows_at(Rational(3, 4), (16, 128)):
+        table = decide(claim, 0, "normal").statistics.tables[0]
+        print(
+            name, table.columns, *(row for row in table.rows if row[0] in ("64", "128")), sep="\n  "
+        )
+
+
+def levelling(seeds=3):
+    """At p = 12 ln n / n the noise carries √(1 − p), so that the ratios rise and level off."""
+    for name, claim in rows_at(12 * log(quantities.n) / quantities.n, (64, 128)):
+        print(name, *(decide(claim, seed, "normal").name for seed in range(seeds)), flush=True)
+
+
 if __name__ == "__main__":
     # The large run goes first, so that the peak memory is its own.
-    parts = {"large": large, "leave-one-out": leave_one_out, "lecture": lecture}
+    parts = {
+        "large": large,
+        "leave-one-out": leave_one_out,
+        "lecture": lecture,
+        "reference": reference,
+        "levelling": levelling,
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", nargs="?", choices=parts)
     chosen = parser.parse_args().part
