@@ -8,8 +8,9 @@ from sympy import MatrixSymbol
 
 from theorycheck import Claim, lambda_min_positive, named, norm
 
-from .closed_form import closed_form
+from .closed_form import closed_form, spectral_bound
 from .setup import LECTURE, H, L, eta, kappa, mu, normal_equations, p, t, x0, x_star, xs
+from .step_size import safe_step
 
 norm_rate_optimal = Claim(
     "Linear rate at the optimal step",
@@ -17,7 +18,7 @@ norm_rate_optimal = Claim(
     assume=[normal_equations, mu > 0, eta == 2 / (mu + L)],
     holds=norm(xs[t] - x_star) ** 2
     <= ((kappa - 1) / (kappa + 1)) ** (2 * t) * norm(x0 - x_star) ** 2,
-    using=[closed_form],
+    using=[spectral_bound],
     notes=r"""
     No constant step does better in the worst case. Methods with memory do: conjugate gradients
     replace $\kappa$ by $\sqrt{\kappa}$.
@@ -29,7 +30,7 @@ norm_rate_safe = Claim(
     source=f"{LECTURE}, proposition on convergence in norm",
     assume=[normal_equations, mu > 0, eta == 1 / L],
     holds=norm(xs[t] - x_star) ** 2 <= (1 - 1 / kappa) ** (2 * t) * norm(x0 - x_star) ** 2,
-    using=[closed_form],
+    using=[spectral_bound, safe_step],
     notes="""
     The first step removes the error along the steepest direction entirely. What remains is
     dominated more and more by the flattest one.

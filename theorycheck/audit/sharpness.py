@@ -9,7 +9,7 @@ from theorycheck.language import build
 from theorycheck.language.claim import Claim
 from theorycheck.language.latex import latex
 from theorycheck.language.statement import Statement
-from theorycheck.language.terms import Op, Term
+from theorycheck.language.terms import ONE, Op, Term
 from theorycheck.refute import closest_approach
 from theorycheck.results import Sharpness
 from theorycheck.verdicts import Proved, Supported
@@ -58,7 +58,10 @@ def _searched(statement: Statement, prefix: str, seed: int) -> Sharpness | None:
         approach = closest_approach(statement, seed=seed, pins={counters[0]: step})
         if approach is not None and approach.ratio is not None:
             along[step] = approach
-    anywhere = closest_approach(statement, seed=seed)
+    # At step 0 every rate is 1, and equality there says nothing about the rate.
+    started = [build.ge(c, ONE) for c in counters if c.data.sign == "nonnegative"]
+    later = Statement((*statement.hypotheses, *started), statement.conclusion)
+    anywhere = closest_approach(later, seed=seed)
     candidates = [*along.values(), *([anywhere] if anywhere else [])]
     if not candidates:
         return None

@@ -8,6 +8,7 @@ from typing import TypeAlias
 from theorycheck.audit.places import Place, assertions_in, typed_parts
 from theorycheck.audit.trial import Decide, verdict_on
 from theorycheck.language import build, evident
+from theorycheck.language.adjoint import times
 from theorycheck.language.claim import Claim
 from theorycheck.language.latex import latex
 from theorycheck.language.sizes import Range
@@ -130,8 +131,12 @@ def _exponents(assertion: Place) -> Iterator[Ladder]:
         exponent = place.child(1)
         old, value = exponent.term, evident.literal(exponent.term)
         if value is None:
-            faster = [build.mul(build.number(by), old) for by in (2, 10)]
-            news = faster if assertion.term.op is Op.LESSSIM else [build.add(old, ONE), *faster]
+            # A base is taken for a rate, below 1, unless it is a number above 1.
+            grows = (evident.literal(place.term.args[0]) or 0) > 1
+            scales = (Fraction(1, 2),) if place.slack == (1 if grows else -1) else (2, 10)
+            news = [_scaled(old, scale) for scale in scales]
+            if 2 in scales and assertion.term.op is not Op.LESSSIM:
+                news.insert(0, build.add(old, ONE))
         elif value.denominator != 1:
             news = [
                 build.number(value * (Fraction(9, 10) if place.slack > 0 else Fraction(11, 10)))
@@ -142,6 +147,13 @@ def _exponents(assertion: Place) -> Iterator[Ladder]:
             (f"the exponent {_math(old)} replaced by {_math(new)}", exponent.rebuilt(new))
             for new in news
         ]
+
+
+def _scaled(term: Term, by: int | Fraction) -> Term:
+    first, *rest = term.args if term.op is Op.MUL else (term,)
+    if first.op is not Op.NUMBER:
+        return build.mul(build.number(by), term)
+    return times(build.number(by * first.data), *rest)
 
 
 def _constants(assertion: Place) -> Iterator[Ladder]:

@@ -27,7 +27,16 @@ def conditions(term: Term) -> list[Term]:
             found.update((c, None) for c in _own_conditions(node) if not evident.is_true(c))
 
     visit(term)
-    return list(found)
+    return _without_repeats(list(found))
+
+
+def _without_repeats(found: list[Term]) -> list[Term]:
+    """A condition need not be shown under a premise once it has been shown outright."""
+    return [
+        each
+        for position, each in enumerate(found)
+        if each.op is not Op.IMPLIES or each.args[1] not in found[:position]
+    ]
 
 
 def within(variable: Term, low: Term, high: Term) -> Term:

@@ -72,6 +72,8 @@ def is_nonnegative(term: Term) -> bool:
         case Op.POW:
             exponent = literal(term.args[1])
             return (exponent is not None and exponent % 2 == 0) or is_nonnegative(term.args[0])
+        case Op.MAX_OVER | Op.MIN_OVER | Op.SUM:
+            return is_nonnegative(term.args[0])
         case Op.APPLY if term.data in ("sqrt", "abs"):
             return True
     return term.op in (Op.NORM, Op.RANK, Op.SINGULAR_VALUE, Op.BINOMIAL) or is_positive(term)
