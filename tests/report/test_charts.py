@@ -89,5 +89,5 @@ def test_each_lemma_stands_left_of_its_theorems_and_no_boxes_overlap(uses):
 
 
 def test_a_cycle_and_a_lemma_that_was_not_checked_do_not_break_the_map():
-    (only,) = maps_of([(0, 1), (1, 0), (1, 1), (99, 2)])
-    assert {box.result.name for box in only.boxes} == {"0", "1"}
+    maps = maps_of([(0, 1), (1, 0), (1, 1), (99, 2), (3, 4), (4, 5), (5, 5)])
+    assert {box.result.name for each in maps for box in each.boxes} == {"3", "4"}

@@ -41,7 +41,7 @@ PIECES = [
         r"\begin{aligned}",
         r"\end{aligned}",
         r"\binom",
-        r"\unicode{x3c}",
+        r"\unicode{x3c} \not",
     ],
     *[
         r"\href{javascript:x}",
@@ -70,9 +70,26 @@ def test_markup_in_a_label_is_shown():
     assert text(math(r"\text{<b onclick=x>a\_b</b>}")) == "<b onclick=x>a_b</b>"
 
 
-@pytest.mark.parametrize("latex", [r"\left( x", "x^", r"\def\a{\a\a}\a", "{" * 5000])
+@pytest.mark.parametrize("latex", [r"\left( x", "x^", r"\cancel{x}", r"\def\a{\a\a}\a", "{" * 5000])
 def test_what_cannot_be_typeset_is_shown_as_written(latex):
     assert tree(math(latex)).find("code").text == latex
+
+
+def test_a_percent_sign_hides_nothing():
+    assert text(math(r"x_{5%} \le \text{9\% or 10%}")) == "x5%≤9% or 10%"
+
+
+@pytest.mark.parametrize(
+    ("latex", "shown"),
+    [
+        (r"a \not\le b \not\in C \not= d", "a≰b∉C≠d"),
+        (r"\arg\min_x f", "argminxf"),
+        (r"\Big\| \bigl\{ x \bigr\} \Big\|", "‖{x}‖"),
+        (r"\text{if $x > 0$}", "if x>0"),
+    ],
+)
+def test_what_lecturers_type_keeps_its_signs(latex, shown):
+    assert text(math(latex)) == shown
 
 
 def test_alphabets_use_characters_since_browsers_ignore_mathvariant():

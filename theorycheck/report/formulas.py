@@ -8,9 +8,11 @@ import html
 import re
 import unicodedata
 from collections.abc import Iterable
+from itertools import pairwise
 from xml.etree.ElementTree import Element
 
 from latex2mathml.converter import convert_to_element
+from latex2mathml.symbols_parser import convert_symbol
 
 TOKENS = frozenset({"mi", "mn", "mo", "mtext"})
 SCRIPTED = frozenset({"msub", "msup", "msubsup", "munder", "mover", "munderover"})
@@ -29,22 +31,31 @@ _MACRO = re.compile(r"\\(def|newcommand|newenvironment|DeclareMathOperator)")
 _MAX_DEPTH = 120
 # Unicode's alphabets have gaps where a letter had been encoded earlier, under these names.
 _OLDER_ALPHABETS = {"SCRIPT": "SCRIPT", "DOUBLE-STRUCK": "DOUBLE-STRUCK", "FRAKTUR": "BLACK-LETTER"}
-_SYNONYMS = {
-    r"\begin{aligned}": r"\begin{align*}",
-    r"\end{aligned}": r"\end{align*}",
-    r"\begin{gathered}": r"\begin{matrix}",
-    r"\end{gathered}": r"\end{matrix}",
-    r"\not\in": r"\notin",
-    r"\not=": r"\neq ",
+# What the converter gets wrong, and a spelling of the same thing that it gets right.
+_RESPELLINGS = {
+    r"(?<!\\)%": r"\\%",  # a comment sign in one name would swallow the rest of a statement
+    r"\{aligned\}": "{align*}",
+    r"\{gathered\}": "{matrix}",
+    r"\\begin\{pmatrix\}": r"\\left(\\begin{matrix}",
+    r"\\end\{pmatrix\}": r"\\end{matrix}\\right)",
+    r"\\begin\{bmatrix\}": r"\\left[\\begin{matrix}",
+    r"\\end\{bmatrix\}": r"\\end{matrix}\\right]",
+    r"\\begin\{vmatrix\}": r"\\left|\\begin{matrix}",
+    r"\\end\{vmatrix\}": r"\\end{matrix}\\right|",
+    r"\\arg(?![a-zA-Z])": r"\\operatorname{arg}",
+    r"\\text(?=\{[^{}]*(?<!\\)\$)": r"\\hbox",
+    r"(?<=\d)\{,\}": r"\\text{,}",
+    ":=": "≔",
 }
+_NOT = "\u29f8"  # the converter's stand-in for \not, which few fonts have
 
 
 def parse(latex: str) -> Element | None:
     """The formula as an `mrow`, or None if it is not LaTeX that can be typeset."""
     if _MACRO.search(latex):
         return None
-    for written, understood in _SYNONYMS.items():
-        latex = latex.replace(written, understood)
+    for written, understood in _RESPELLINGS.items():
+        latex = re.sub(written, understood, latex)
     try:
         formula = _copy(convert_to_element(latex), 0)
     except Exception:  # The converter's errors share no base class, and some are accidents.
@@ -59,8 +70,10 @@ def row_of(children: Iterable[Element]) -> Element:
 
 
 def _copy(node: Element, depth: int) -> Element:
-    if depth > _MAX_DEPTH or len(node) != _CHILDREN.get(node.tag, len(node)):
-        raise ValueError("not a well-formed formula")
+    if depth > _MAX_DEPTH:
+        raise ValueError("nested too deep")
+    if "strike" in node.get("notation", ""):
+        raise ValueError("browsers would show what is struck out as if it stood")
     allowed = _ATTRIBUTES | {"width"} if node.tag == "mspace" else _ATTRIBUTES
     attributes = {
         name: value
@@ -69,7 +82,9 @@ def _copy(node: Element, depth: int) -> Element:
     }
     if node.tag in TOKENS and not len(node):
         return _token(node, attributes)
-    children = [_copy(child, depth + 1) for child in node]
+    children = _negated([_copy(child, depth + 1) for child in node])
+    if len(children) != _CHILDREN.get(node.tag, len(children)):
+        raise ValueError("a script or a fraction lacks a part")
     known = node.tag in SCRIPTED or node.tag in _LAYOUT
     if not known and not attributes and len(children) == 1:
         return children[0]
@@ -78,10 +93,22 @@ def _copy(node: Element, depth: int) -> Element:
     return copy
 
 
+def _negated(children: list[Element]) -> list[Element]:
+    """Strike through the sign that follows each \\not."""
+    for slash, sign in pairwise([*children, Element("mrow")]):
+        if slash.text == _NOT:
+            if not sign.text:
+                raise ValueError("nothing to negate")
+            sign.text = unicodedata.normalize("NFC", sign.text + "\u0338")
+    return [child for child in children if child.text != _NOT]
+
+
 def _token(node: Element, attributes: dict[str, str]) -> Element:
     text = _CHARACTER_REFERENCE.sub(lambda match: html.unescape(match[0]), node.text or "")
     if node.tag == "mtext":
         text = re.sub(r"\\([_&%$#{])", r"\1", text)
+    elif text.startswith("\\") and (code := convert_symbol(text)):  # as after \big
+        text = chr(int(code, 16))
     token = Element(node.tag, attributes)
     variant = node.get("mathvariant")
     if variant == "normal":

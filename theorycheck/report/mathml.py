@@ -4,9 +4,9 @@ Browsers never break a `math` element over lines. So a long formula is cut into 
 boxes such that a line breaks at the loosest joint that will do.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from xml.etree.ElementTree import Element
 
 from markupsafe import Markup, escape
@@ -14,8 +14,8 @@ from markupsafe import Markup, escape
 from theorycheck.report.formulas import parse, row_of
 from theorycheck.report.spacing import adjust, roles
 
-# In characters: what fits on a phone's line, and what overflows a page.
-_SHORT, _LONG = 14, 40
+# In characters: too little for a line, what fits on a phone's, and what overflows a page's.
+_STUB, _SHORT, _LONG = 4, 14, 40
 _COSTS = {"comma": 1, "relation": 2, "binary": 3}
 _COST_OF_A_BRACKET = 4
 # A part of a formula, and the cost of a line break after it; None where there may be none.
@@ -39,14 +39,14 @@ def math(latex: str, display: bool = False) -> Markup:
     return Markup(f'<span class="{"formula display" if display else "formula"}">{inner}</span>')
 
 
-def _length(nodes: Iterable[Element]) -> int:
-    return sum(len(text) for node in nodes for text in node.itertext())
+def _length(node: Element) -> int:
+    return sum(map(len, node.itertext()))
 
 
 def _opened(node: Element) -> Iterator[Element]:
     """The parts of a long group. Its brackets get a fixed height, as they can't span lines."""
     plain_row = node.tag == "mrow" and not node.attrib and node.find(".//mtable") is None
-    if not plain_row or _length([node]) < _LONG:
+    if not plain_row or _length(node) < _LONG:
         yield node
         return
     for child in node:
@@ -71,10 +71,16 @@ def _break_costs(formula: Element, display: bool) -> list[int | None]:
 def _pieces(parts: list[Part], opening: str) -> str:
     """Cut where it costs least. Each piece is a box that breaks only if it is wider than a line."""
     nodes = [node for node, _ in parts]
-    least = min((cost for _, cost in parts[:-1] if cost is not None), default=None)
-    if least is None or _length(nodes) <= _SHORT:
+    lengths = list(accumulate(map(_length, nodes)))
+    joints = {
+        index + 1: cost
+        for index, (_, cost) in enumerate(parts)
+        if cost is not None and _STUB < lengths[index] < lengths[-1] - _STUB
+    }
+    if not joints or lengths[-1] <= _SHORT:
         return f"{opening}{''.join(map(_serialize, nodes))}</math>"
-    cuts = [index + 1 for index, (_, cost) in enumerate(parts[:-1]) if cost == least]
+    least = min(joints.values())
+    cuts = [joint for joint, cost in joints.items() if cost == least]
     pieces = (parts[start:end] for start, end in pairwise([0, *cuts, len(parts)]))
     return "".join(f"<span>{_pieces(piece, opening)}</span>" for piece in pieces)
 

@@ -5,7 +5,13 @@ from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
+from theorycheck.report.standing import is_erratum
 from theorycheck.results import Result, Run, Section
+
+_IDS_OF_THE_PAGE = (
+    *("top", "guide", "attention", "errata", "claims", "search", "verdict-filter"),
+    *("exercise-mode", "unfold-all", "dark-theme", "status-line"),
+)
 
 
 @dataclass
@@ -44,14 +50,14 @@ class Lecture:
 class Outline:
     def __init__(self, run: Run) -> None:
         self.by_id = {result.id: result for result in run.claims}
-        self._taken = {"top", "attention", "errata", "guide", "search", "claims"}
-        self._taken |= {
-            "verdict-filter",
-            "exercise-mode",
-            "unfold-all",
-            "dark-theme",
-            "status-line",
-        }
+        self.used_by: dict[str, list[str]] = {}
+        self.corrects: dict[str | None, list[str]] = {}
+        for result in run.claims:
+            for lemma in result.using:
+                self.used_by.setdefault(lemma, []).append(result.id)
+            if is_erratum(result):
+                self.corrects.setdefault(result.corrected_by, []).append(result.id)
+        self._taken = set(_IDS_OF_THE_PAGE)
         names = Counter(result.name for result in run.claims)
         # A bare name makes the shortest link, and one that survives a move to another file.
         self.anchors = {

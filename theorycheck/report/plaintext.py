@@ -57,7 +57,7 @@ def _line(node: Element) -> str:
         case "mroot":
             return f"{_grouped(parts[0])}^(1/{_grouped(parts[1])})"
         case "mover" if parts[1] in _ACCENTS:
-            return parts[0] + _ACCENTS[parts[1]]
+            return _grouped(parts[0]) + _ACCENTS[parts[1]]
         case "msub" | "munder":
             return f"{parts[0]}_{_grouped(parts[1])}"
         case "msup" | "mover":

@@ -13,7 +13,7 @@ Role = Literal["ordinary", "function", "binary", "relation", "open", "close", "c
 
 _ROLES: dict[str, Role] = {
     **dict.fromkeys("+−±∓×·⋅∘⊙⊗⊕∪∩∧∨∖∗÷", "binary"),
-    **dict.fromkeys("=≠<>≤≥⩽⩾≲≳≪≫≈≍∼≃≡∝≺≻⪯⪰≼≽∈∉⊂⊆⊃⊇→←↦⟶⇒⟹⇔⟺:≔∣⟂", "relation"),
+    **dict.fromkeys("=≠<>≮≯≰≱≤≥⩽⩾≲≳≪≫≈≍∼≃≡∝≺≻⪯⪰≼≽∈∉⊂⊆⊃⊇→←↦⟶⇒⟹⇔⟺:≔∣⟂", "relation"),
     **dict.fromkeys("([{⟨⌈⌊", "open"),
     **dict.fromkeys(")]}⟩⌉⌋", "close"),
     **dict.fromkeys(",;", "comma"),
@@ -23,7 +23,7 @@ _BARS = ("|", "‖", "∥")
 _UPRIGHT = frozenset("ΓΔΘΛΞΠΣΥΦΨΩ∇∞")
 _LIMITS = frozenset({"max", "min", "sup", "inf", "lim", "∑", "∏"})
 _UNDER = {"msub": "munder", "msubsup": "munderover"}
-_ACCENTS = {"^": "ˆ", "~": "˜", "¯": "¯", "―": "¯", "˙": "˙", "¨": "¨", "ˇ": "ˇ"}
+_ACCENTS = {"^": "ˆ", "~": "˜", "¯": "¯", "˙": "˙", "¨": "¨", "ˇ": "ˇ"}
 _TALL = ("mfrac", "mtable", "munder", "munderover")
 _ROWS = ("mrow", "msqrt", "mtd", "mphantom")
 # The widths of TeX's thin, medium and thick spaces.
@@ -81,13 +81,24 @@ def adjust(node: Element, small: bool = False) -> None:
     if node.tag in _UNDER and node[0].text in _LIMITS:
         node.tag = _UNDER[node.tag]
         node[0].set("movablelimits", "true")
-    if node.tag == "mover" and node[1].text in _ACCENTS:
-        node.set("accent", "true")
-        node[1].text = _ACCENTS[node[1].text]
+    _set_marks(node)
     for index, child in enumerate(node):
         adjust(child, small or (node.tag in SCRIPTED and index > 0))
     if node.tag in _ROWS:
         _space_row(node, small)
+
+
+def _set_marks(node: Element) -> None:
+    """Accents, overlines and primes, which the converter treats as any other script."""
+    mark = node[-1].text if node.tag in SCRIPTED else None
+    if node.tag == "mover" and mark in _ACCENTS:
+        node.set("accent", "true")
+        node[1].text = _ACCENTS[mark]
+    elif node.tag == "mover" and mark == "―":
+        node.tag, node.attrib = "mrow", {"notation": "top"}  # the style sheet draws the line
+        del node[1]
+    elif node.tag == "msup" and mark and not mark.strip("′″‴"):
+        node.tag = "mrow"  # the font's prime is already small and raised
 
 
 def _space_row(row: Element, small: bool) -> None:
