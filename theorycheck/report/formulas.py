@@ -82,7 +82,9 @@ def _copy(node: Element, depth: int) -> Element:
     }
     if node.tag in TOKENS and not len(node):
         return _token(node, attributes)
-    children = _negated([_copy(child, depth + 1) for child in node])
+    children = [_copy(child, depth + 1) for child in node]
+    if node.tag != "mpadded":  # which holds the slash of a \not by itself
+        children = _negated(children)
     if len(children) != _CHILDREN.get(node.tag, len(children)):
         raise ValueError("a script or a fraction lacks a part")
     known = node.tag in SCRIPTED or node.tag in _LAYOUT
