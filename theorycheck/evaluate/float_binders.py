@@ -38,7 +38,8 @@ def mapped(outer: Floats, term: Term) -> Value:
     matrix = outer.at(term.args[1])
     matrix = matrix.reshape((1,) * (outer.batch_axes + 2 - matrix.ndim) + matrix.shape)
     entries = np.moveaxis(matrix, (-2, -1), (0, 1))
-    return np.moveaxis(_along(outer, term, entries, axes=2), (0, 1), (-2, -1))
+    values = np.where(np.isnan(entries), np.nan, _along(outer, term, entries, axes=2))
+    return np.moveaxis(values, (0, 1), (-2, -1))
 
 
 def folded(outer: Floats, term: Term, combine: np.ufunc, neutral: float, sign: int = 1) -> Value:

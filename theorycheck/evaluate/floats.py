@@ -17,6 +17,7 @@ from theorycheck.evaluate.walker import MATRIX_AXES, Evaluator, Meter, Value
 from theorycheck.language.limits import MAX_STEPS
 from theorycheck.language.terms import Op, Term
 
+_ENTRIES_PER_UNIT = {Op.MATMUL: 200, Op.POW: 30, Op.APPLY: 60}
 _CONSTANTS = {"pi": math.pi, "e": math.e, "oo": math.inf}
 
 
@@ -59,7 +60,7 @@ class Floats(Evaluator):
         return int(first)
 
     def rounded(self, value: Value, term: Term) -> Value:
-        self.meter.charge(2 + value.size / (60 if term.op is Op.MATMUL else 250))
+        self.meter.charge(2 + value.size / _ENTRIES_PER_UNIT.get(term.op, 250))
         return value
 
     def spread(self, scalar: Value) -> Value:

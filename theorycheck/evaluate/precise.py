@@ -90,6 +90,10 @@ class Precise(Eliminating):
         floor = max(map(abs, scale.flat)) * mp.mpf(10) ** (5 - self.digits)
         return self.entrywise(lambda entry: entry if abs(entry) > floor else mp.zero, matrix)
 
+    def corrected(self, matrix: Value, correction: Value) -> Value:
+        # A solution keeps only half of its digits if the system is ill-conditioned.
+        return self.cleaned(matrix - correction, matrix * mp.mpf(10) ** (self.digits // 2))
+
     def pivot(self, candidates: Value, matrix: Value) -> int | None:
         sizes = abs(self.cleaned(candidates, matrix))
         return int(sizes.argmax()) if sizes.any() else None

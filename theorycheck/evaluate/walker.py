@@ -38,9 +38,9 @@ class Meter:
     spent: float = 0
 
     def charge(self, work: float) -> None:
-        self.spent += work
-        if self.spent > self.limit:
+        if self.spent + work > self.limit:
             raise OutOfReach("the evaluation needs more work than is allowed")
+        self.spent += work
 
 
 class Evaluator(ABC):
@@ -156,6 +156,10 @@ class Evaluator(ABC):
     @abstractmethod
     def least_norm_solution(self, matrix: Value, right: Value) -> Value:
         """The shortest x with `matrix @ x == right`, if there is one."""
+
+    def corrected(self, matrix: Value, correction: Value) -> Value:
+        """Their difference, with 0 where a solved equation leaves only rounding error."""
+        return matrix - correction
 
     def spread(self, scalar: Value) -> Value:
         """A scalar in the form that multiplies a matrix."""

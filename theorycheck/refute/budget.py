@@ -20,6 +20,11 @@ class Budget:
     solver: int = 0  # z3's resource limit
     deep: bool = False  # whether boundaries, branches and near ties are followed up
 
+    @property
+    def stage(self) -> float:
+        """The most for one stage of one round, so that none can starve those after it."""
+        return min(self.work / 4, 1e6)
+
 
 BRIEF = Budget(work=3e4)
 QUICK = Budget(

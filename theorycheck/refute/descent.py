@@ -14,6 +14,8 @@ _MUTATIONS = 4
 _DIFFERENCE = 1e-7
 _FINE_DIFFERENCE = 1e-5
 _PATIENCE = 3
+_WIDE = 18
+_NEARLY_TIED = 1e-6
 _REACH = 72.0  # exp of it is about 1e31
 
 
@@ -120,6 +122,9 @@ def descend(
         inverse_hessians[fresh] = unit
         points[live] = chosen
         stalls[live] = np.where(gain > 1e-13 + 1e-8 * np.abs(heights[:, 0]), 0, stalls[live] + 1)
+        if width > _WIDE and not fine:
+            # Creeping up to an equality case is slow and costly here: one start may go on.
+            stalls[live[np.abs(heights[:, 0] - gain) < _NEARLY_TIED][1:]] = _PATIENCE
 
 
 def _updated(inverse: Rows, fresh: np.ndarray, move: Rows, change: Rows) -> tuple[Rows, np.ndarray]:

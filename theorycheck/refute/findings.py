@@ -45,6 +45,7 @@ class Findings:
         self.met: Counter[Term] = Counter()  # how often float64 saw each hypothesis hold
         self.refused: Counter[Term] = Counter()  # and how often the rigorous check did not
         self.quantified = any(map(has_quantifier, (*problem.hypotheses, problem.conclusion)))
+        self._share = 1.5 * budget.stage / budget.spaces  # of one batch, for its close calls
         self._lost = 0  # points without a value in float64 that were looked into
         self._seen: set[Any] = set()
 
@@ -52,10 +53,10 @@ class Findings:
         self, space: Space, point: Exact, *, suspected: bool = False, conclude: bool = True
     ) -> Checked:
         """Check a point, with more work and precision if it is already `suspected` to fail."""
-        meter = Meter(CONFIRMATION if suspected else max(1e5, self.budget.work / 10))
+        meter = Meter(CONFIRMATION if suspected else max(1e5, self.budget.stage / 2))
         bits = 16384 if suspected else 1024
         checked = check(space, point, meter, self.foreign, max_bits=bits, conclude=conclude)
-        self.meter.spent += min(meter.spent, meter.limit) + 150
+        self.meter.spent += meter.spent + 150
         return checked
 
     def settle(self, space: Space, point: Exact, *, suspected: bool = False) -> Checked | None:
@@ -115,7 +116,7 @@ class Findings:
         for hypothesis, margins in zip(screen.hypotheses, reading.hypotheses, strict=True):
             self.met[hypothesis] += int((margins.high >= 0).sum())
         self.glance(screen, reading)
-        ceiling = self.meter.spent + self.budget.work / (2 * self.budget.spaces)
+        ceiling = self.meter.spent + self._share
         for index in _simplest(reading, reading.unsure, 2 * count):
             if self.meter.spent <= ceiling:
                 self.settle(space, exact(reading.rows[index]))
@@ -154,9 +155,9 @@ class Findings:
             *order[reading.unsure[order]][: self.budget.close_calls],
         ]
         done = np.zeros(len(order), dtype=bool)
-        ceiling = self.meter.spent + self.budget.work / (2 * self.budget.spaces)
+        ceiling = self.meter.spent + self._share
         for position, index in enumerate(dict.fromkeys(chosen)):
-            if self.meter.spent > ceiling and (position > 1 or not self.problem.dimensions):
+            if self.meter.spent > ceiling and (position > 1 or self.budget.deep):
                 break
             point = exact(reading.rows[index])
             if (margin := self._precise(screen, point)) is not None:
@@ -167,14 +168,14 @@ class Findings:
         self.coverage.counts["unsettled"] += int((reading.unsure & ~done).sum())
 
     def _precise(self, screen: Screen, point: Exact) -> Any:
-        meter = Meter(max(1e5, self.budget.work / 6))
+        meter = Meter(max(1e5, self.budget.stage / 2))
         margin = magnify.precise_margin(screen, point, meter)
-        self.meter.spent += min(meter.spent, meter.limit) + 150
+        self.meter.spent += meter.spent + 150
         return margin
 
     def polish(self, sighting: Sighting) -> None:
         """Look behind a margin that float64 took down to rounding error."""
-        screen, meter = sighting.screen, Meter(max(5e4, self.budget.work / 8))
+        screen, meter = sighting.screen, Meter(max(5e4, self.budget.stage / 2))
         with suppress(Undecided):
             polished = magnify.polish(screen, exact(sighting.row), meter)
             self.meter.spent += meter.spent * 2

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from contextlib import suppress
-from itertools import cycle, islice
+from itertools import islice, product
 
 import numpy as np
 
@@ -25,6 +25,9 @@ from theorycheck.refute.sizes import candidate_sizes, largest_sizes, schedule
 from theorycheck.refute.space import Sizes, Space, exact, moved
 
 _TERMS_PER_STEP = 20  # a sum is evaluated in bulk, and so may be longer than an iteration
+_PILOT = 500  # points by which the cost of a scan is measured
+_FIRST_LOOK = 2e5
+_ALWAYS_SAMPLED = 4
 _NEAR_TIE = 1e-7
 _PLANNING = 300  # the work of a construction, for each hypothesis
 
@@ -39,6 +42,9 @@ class Hunt:
         self.findings = Findings(problem, budget, rng, foreign)
         self.prospector = Prospector(self.findings)
         self.sizes = candidate_sizes(problem, rng)
+        self._goals = [problem.conclusion, *(branches(problem.conclusion) if budget.deep else ())]
+        self._surveys: list[Survey] = []
+        self._turns: Counter[tuple[tuple[int, ...], int]] = Counter()
         self._polished: set[Sighting] = set()
 
     def run(self) -> Checked | None:
@@ -46,7 +52,7 @@ class Hunt:
             with suppress(Spent):
                 for number in range(self.budget.rounds if self.sizes else 0):
                     self._round(number)
-            self.prospector.limit = self.findings.meter.spent + self.budget.work / 4
+            self.prospector.limit = self.findings.meter.spent + self.budget.stage
             with suppress(Spent):
                 self._near_ties()
         except Broken as broken:
@@ -59,20 +65,22 @@ class Hunt:
 
     def _round(self, number: int) -> None:
         budget = self.budget
-        chosen = schedule(self.sizes, budget.spaces, number, self.rng)
+        chosen = schedule(
+            self.sizes, budget.spaces if number < 2 else _ALWAYS_SAMPLED + 1, number, self.rng
+        )
+        if number == 0:
+            # The first look at each shape is not cut short, and leaves something for the descents.
+            self.prospector.limit = budget.work + _FIRST_LOOK
         surveys = self._sample(chosen, number)
+        if number == 0:
+            self.prospector.limit = max(budget.work, self.findings.meter.spent + budget.work / 2)
         if budget.deep and number < 2:
             self._probe(chosen[: 3 * (number + 1) : number + 1])
             self._scan(surveys)
             self._long_runs(surveys)
-        goals = branches(self.problem.conclusion) if budget.deep else []
-        for position, survey in enumerate(self._in_turn(surveys, number)):
-            if goals and (number or position > 1) and self.rng.random() < 0.5:
-                space, goal = survey.screen.space, goals[self.rng.integers(len(goals))]
-                survey = (
-                    self.prospector.survey(Plan(space.construction, goal), space.sizes) or survey
-                )
-            self.prospector.descend_from(survey, budget.starts, budget.iterations)
+        self._surveys += surveys
+        for position in range(budget.descents if self._surveys else 0):
+            self.prospector.descend_from(self._next_to_descend(), budget.starts, budget.iterations)
             if budget.deep and number == 0 and position == 1:
                 self._near_ties()
                 self._solve(chosen[:3])
@@ -85,7 +93,10 @@ class Hunt:
         self.findings.meter.spent += _PLANNING * len(problem.hypotheses) * len(plans)
         count = 256 if deep or not problem.dimensions else 96
         surveys: list[Survey | None] = []
+        ceiling = self.findings.meter.spent + self.budget.stage / (1 + number)
         for position, sizes in enumerate(chosen):
+            if (number or position >= _ALWAYS_SAMPLED) and self.findings.meter.spent > ceiling:
+                break
             # Small spaces get every plan; in the others the plans take turns.
             for plan in plans if position < 2 and deep else [plans[position % len(plans)]]:
                 found = survey(plan, sizes, count=count)
@@ -95,28 +106,34 @@ class Hunt:
         if problem.hypotheses and (len(chosen) == 1 or not self.findings.example):
             plain = Plan(direct(problem, self.rng), problem.conclusion)
             surveys += [survey(plain, sizes) for sizes in chosen[:3]]
+        ceiling = self.findings.meter.spent + self.budget.stage
         for sizes in largest_sizes(self.sizes, problem) if deep and number == 0 else ():
-            if sizes not in chosen and self.findings.meter.spent < self.budget.work / 4:
-                survey(plans[0], sizes)
+            if sizes not in chosen and self.findings.meter.spent < ceiling:
+                survey(plans[0], sizes, count=32)
         made = [each for each in surveys if each]
         return [each for each in made if each.reading.feasible.any()] or made
 
-    def _in_turn(self, surveys: list[Survey], number: int) -> list[Survey]:
-        """Where to descend: small spaces first, and each set of dimensions before any repeats."""
-        surveys = [surveys[index] for index in self.rng.permutation(len(surveys))]
-        turns: Counter[tuple[int, ...]] = Counter()
+    def _next_to_descend(self) -> Survey:
+        """Small spaces and the conclusion itself first, but each pair in turn."""
 
-        def rank(survey: Survey) -> float:
-            sizes = tuple(survey.screen.space.sizes.values())
-            turns[sizes] += 1
-            chance = self.rng.exponential(6) if number else 0
-            return 3 * turns[sizes] + sum(max(n - 2, 1.5 * (2 - n)) for n in sizes) + chance
+        def rank(sizes: tuple[int, ...], goal: int) -> float:
+            turns = self._turns[sizes, goal] * (8 if set(sizes) == {1} else 2)
+            return turns + 1.5 * (goal > 0) + sum(max(n - 2, 1.5 * (2 - n)) for n in sizes)
 
-        return list(islice(cycle(sorted(surveys, key=rank)), self.budget.descents))
+        by_sizes = defaultdict(list)
+        for survey in self._surveys:
+            by_sizes[tuple(survey.screen.space.sizes.values())].append(survey)
+        sizes, goal = min(product(by_sizes, range(len(self._goals))), key=lambda pair: rank(*pair))
+        survey = by_sizes[sizes][self._turns[sizes, goal] % len(by_sizes[sizes])]
+        self._turns[sizes, goal] += 1
+        space = survey.screen.space
+        plan = Plan(space.construction, self._goals[goal])
+        is_stale = goal or self._turns[sizes, goal] > len(by_sizes[sizes])
+        return (is_stale and self.prospector.survey(plan, space.sizes, count=96)) or survey
 
     def _probe(self, chosen: list[Sizes]) -> None:
         findings, budget = self.findings, self.budget
-        ceiling = findings.meter.spent + budget.work / 4
+        ceiling = findings.meter.spent + budget.stage
         for plan in probes(self.problem, self.rng):
             findings.meter.spent += _PLANNING * (1 + len(self.problem.hypotheses))
             is_condition = plan.goal is not self.problem.conclusion
@@ -133,15 +150,17 @@ class Hunt:
 
     def _scan(self, surveys: list[Survey]) -> None:
         """With few numbers to choose, many more points are cheap, and all small integers."""
-        for survey in surveys[:1]:
-            space = survey.screen.space
-            if 0 < space.width <= 4 and not (self.problem.counters or self.findings.quantified):
-                each = space.width + len(self.problem.subterms) / 10
-                count = int(min(self.budget.work / 10, 4e5) / each)
-                self.findings.meter.spent += count * each
-                with suppress(OutOfReach):
-                    reading = survey.screen.read(Sampler(space, self.rng, SHORT).scan(count))
-                    self.findings.examine(survey.screen, reading)
+        meter = self.findings.meter
+        for screen in (survey.screen for survey in surveys[:1]):
+            if not 0 < screen.space.width <= 4 or self.problem.counters or self.findings.quantified:
+                return
+            sampler, before = Sampler(screen.space, self.rng, SHORT), meter.spent
+            with suppress(OutOfReach):
+                screen.read(sampler.scan(_PILOT))
+                each = screen.space.width + (meter.spent - before) / _PILOT
+                count = int(min(self.budget.work / 8, 4e5) / each)
+                meter.spent += count * screen.space.width
+                self.findings.examine(screen, screen.read(sampler.scan(max(count, _PILOT))))
 
     def _long_runs(self, surveys: list[Survey]) -> None:
         """Longer and longer iterations and sums, while they stay affordable."""

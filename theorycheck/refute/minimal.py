@@ -7,27 +7,35 @@ from contextlib import suppress
 
 import numpy as np
 
-from theorycheck.evaluate import Undecided, Undefined
+from theorycheck.evaluate import OutOfReach, Undecided, Undefined
 from theorycheck.evaluate.algebraic import ball
 from theorycheck.language.limits import MAX_STEPS
 from theorycheck.refute.budget import SHRINKING
 from theorycheck.refute.confirm import Checked, Status
 from theorycheck.refute.construction import direct
+from theorycheck.refute.descent import descend
 from theorycheck.refute.findings import Broken
 from theorycheck.refute.plans import general_plans
 from theorycheck.refute.points import point_text
-from theorycheck.refute.prospector import SHORT, Prospector, Spent
+from theorycheck.refute.prospector import SHORT, WIDEST_DESCENT, Prospector, Spent
 from theorycheck.refute.screen import Reading
-from theorycheck.refute.shrink import Shrinker
+from theorycheck.refute.shrink import Shrinker, point_cost
 from theorycheck.refute.sightings import SAME_MARGIN
+from theorycheck.refute.simplicity import total_cost
 from theorycheck.refute.space import Exact, Sizes, Space, exact
 
+_LONG = 9  # bits for each coordinate
 _STANDING = (Status.HOLDS, Status.TIED)
 
 
 def minimal(prospector: Prospector, found: Checked, candidates: list[Sizes]) -> Checked:
     """Simplify a counterexample, and search once more in the dimensions just below it."""
-    found = prospector.findings.example = shrunk(prospector, found)
+    simple = shrunk(prospector, found)
+    if total_cost(simple.point) > _LONG * len(simple.point) and (
+        deep := _deepened(prospector, found)
+    ):
+        simple = min(simple, shrunk(prospector, deep), key=point_cost)
+    found = prospector.findings.example = simple
     sizes = found.space.sizes
     below = [s for s in candidates[:200] if s != sizes and all(s[d] <= sizes[d] for d in s)]
     prospector.limit = prospector.meter.spent + SHRINKING / 10
@@ -42,13 +50,37 @@ def minimal(prospector: Prospector, found: Checked, candidates: list[Sizes]) -> 
     return found
 
 
+def _deepened(prospector: Prospector, found: Checked) -> Checked | None:
+    """A point that fails by more, and so survives coarser rounding."""
+    if not 0 < found.space.width <= WIDEST_DESCENT:
+        return None
+    screen = prospector.screen(found.space, steps=steps_at(found))
+    limit, deepest, depth = prospector.meter.spent + _allowance(prospector), None, 0.0
+    with suppress(OutOfReach):
+        start = np.array([found.point], dtype=float)
+        for reading in descend(screen, start, prospector.rng, 80, screen.max_steps, fine=False):
+            margins = np.where(reading.failing, reading.conclusion.high, 0)
+            if margins.min() < depth:
+                deepest, depth = reading.rows[margins.argmin()], margins.min()
+            if prospector.meter.spent > limit or deepest is None:
+                break
+    if deepest is None:
+        return None
+    checked = prospector.findings.rigorous(found.space, exact(deepest), suspected=True)
+    return checked if checked.status is Status.FAILS and point_text(checked) is not None else None
+
+
+def _allowance(prospector: Prospector) -> float:
+    return max(SHRINKING, prospector.findings.budget.work / 12)
+
+
 def shrunk(prospector: Prospector, found: Checked) -> Checked:
     """For a point at which the statement fails, or is undefined."""
 
     def promising(reading: Reading) -> tuple[np.ndarray, np.ndarray]:
         return reading.failing if found.status is Status.FAILS else reading.lost, reading.unsure
 
-    return _shrink(prospector, found, promising, (found.status,), SHRINKING)
+    return _shrink(prospector, found, promising, (found.status,), _allowance(prospector))
 
 
 def closest_point(prospector: Prospector, work: float) -> Checked | None:

@@ -15,6 +15,7 @@ from theorycheck.refute.problem import Problem, atoms, negated, plain_conditions
 from theorycheck.refute.recipe import Workshop
 
 _MAX_PROBES = 12
+_MAX_BRANCHES = 6
 
 
 @dataclass(frozen=True)
@@ -74,7 +75,8 @@ def branches(conclusion: Term) -> list[Term]:
         return []
     small, large = conclusion.args
     found = [conclusion.with_args(side, large) for side in _with_one_part(small, Op.MAX)]
-    return found + [conclusion.with_args(small, side) for side in _with_one_part(large, Op.MIN)]
+    found += [conclusion.with_args(small, side) for side in _with_one_part(large, Op.MIN)]
+    return found[:_MAX_BRANCHES]
 
 
 def _with_one_part(side: Term, extreme: Op) -> Iterator[Term]:

@@ -20,7 +20,7 @@ from theorycheck.refute.screen import IDLE, Reading, Screen
 from theorycheck.refute.space import Rows, Sizes, Space
 
 SHORT = 12  # steps of an iteration in an ordinary batch
-_WIDEST_DESCENT = 200
+WIDEST_DESCENT = 200
 _ENTRIES_PER_BATCH = 20_000
 
 
@@ -62,7 +62,7 @@ class Prospector:
             self._assumed,
             is_conclusion,
             self.meter,
-            limit=max(self.findings.budget.work / 2, 2e5),
+            limit=max(2 * self.findings.budget.stage, 2e5),
             max_steps=steps + self._least_steps + 2 * max(space.sizes.values(), default=0),
         )
 
@@ -87,16 +87,19 @@ class Prospector:
         space, reading = survey.screen.space, survey.reading
         guides = reading.conclusion.guide[reading.feasible]
         if space.width and not (len(guides) and (guides >= IDLE).all()):
-            count = max(4, min(starts, 1200 // space.width))
+            budget = self.findings.budget
+            allowance = budget.work / (budget.descents * budget.rounds**0.4)
+            each = iterations * (space.width + 36) * reading.work_per_row
+            count = max(4, min(starts, 1200 // space.width, int(2 * allowance / each)))
             best = np.argsort(reading.objective + reading.blur.clip(max=9), kind="stable")
-            fresh = sampling.Sampler(space, self.rng, SHORT).starts(count - count // 3)
-            rows = self.rng.permutation(np.vstack([reading.rows[best[: count // 3]], fresh]))
+            fresh = sampling.Sampler(space, self.rng, SHORT).starts(count - count // 4)
+            rows = self.rng.permutation(np.vstack([reading.rows[best[: count // 4]], fresh]))
             self.descend(survey.screen, rows, iterations)
 
     def descend(
         self, screen: Screen, starts: Rows, iterations: int, steps: int = SHORT, fine: bool = False
     ) -> None:
-        if not 0 < screen.space.width <= _WIDEST_DESCENT or self.findings.quantified:
+        if not 0 < screen.space.width <= WIDEST_DESCENT or self.findings.quantified:
             return
         self.pay()
         self.findings.coverage.counts["descent"] += len(starts)

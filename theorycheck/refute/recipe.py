@@ -69,7 +69,7 @@ class Definition:
         residual = stacked([equation.residual for equation in self.equations], start)
         weights = evaluator.least_norm_solution(matrix, residual[..., None])
         step = weights.mT @ basis.reshape(len(basis), -1)
-        return start - step.reshape(*step.shape[:-2], rows, columns)
+        return evaluator.corrected(start, step.reshape(*step.shape[:-2], rows, columns))
 
 
 @dataclass

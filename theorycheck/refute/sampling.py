@@ -13,6 +13,16 @@ _SIMPLE_FRACTIONS = np.array([0, 0, 1, 1, 1 / 2, 1 / 2, 1 / 2, 1 / 3, 2 / 3, 1 /
 _SIMPLE_ENTRIES = np.array([0, 0, 0, 0, 1, 1, 1, -1, -1, 2])
 # Powers of two keep a nearly singular matrix exact in float64: about 1e-3, 1e-6, 1e-9 and 1e-12.
 _NEARLY_SINGULAR = 2.0 ** -np.array([10, 20, 30, 40])
+# The families of matrices for the simple, the moderate and the other styles.
+_STRUCTURED = ("diagonal", "low rank", "triangular", "symmetric", "equicorrelated")
+_MENUS = (
+    ("dense",) * 3 + _STRUCTURED + ("identity", "single", "ones", "zero", "skew"),
+    ("dense",) * 5 + _STRUCTURED + ("low rank",),
+    ("dense", "low rank", "nearly identity", "graded", "graded diagonal")
+    + ("nearly singular",) * 2,
+)
+# Every batch begins with these, so that no seed goes without them.
+_ALWAYS = ("identity", "ones", "low rank", "low rank") + ("nearly singular",) * 8
 
 
 class Sampler:
@@ -28,29 +38,33 @@ class Sampler:
         rows = np.empty((count, self.space.width))
         common = self._styles(count) if style is None else np.full(count, style)
         mixes = (self.rng.random(count) < 0.5) & (style is None)
+        fixed = np.arange(count) < len(_ALWAYS) * (style is None)
         for block in self.space.blocks:
             styles = np.where(mixes & (self.rng.random(count) < 0.5), self._styles(count), common)
+            styles[fixed] = MODERATE
             if block.shape and block.parameter.kind == "real":
-                values = self._matrices(block.shape, styles)
+                values = self._matrices(block.shape, styles, int(fixed.sum()))
             else:
                 values = self._numbers(block, np.repeat(styles, block.span.stop - block.start))
             rows[:, block.span] = values.reshape(count, -1)
-            if style in (None, SIMPLE) and count > 2:
-                # Where there is room for only a few points, these two must be among them.
-                is_square = block.shape and min(block.shape) > 1
-                rows[:2, block.span] = 1
-                rows[0, block.span] = np.eye(*block.shape).ravel() if is_square else 1
         if style is None:
-            self._tie(rows)
+            self._tie(rows[len(_ALWAYS) :])
+        if style in (None, SIMPLE):
+            rows[:2] = 1
+            for block in (each for each in self.space.blocks if min(each.shape, default=1) > 1):
+                rows[0, block.span] *= (
+                    np.eye(*block.shape).ravel() if block.parameter.kind == "real" else 1
+                )
         return rows
 
     def starts(self, count: int) -> Rows:
-        """Points of moderate size from which to minimise. In a third, the matrices are diagonal."""
+        """Points of moderate size from which to minimise. A third are diagonal, a third dense."""
         rows = self.draw(count, MODERATE)
         sparse = rows[::3]
         for block in self.space.blocks:
             if block.shape and block.parameter.kind == "real":
                 is_vector = min(block.shape) == 1
+                rows[1::3, block.span] = self.rng.standard_normal(rows[1::3, block.span].shape)
                 values = self.rng.standard_normal(sparse[:, block.span].shape)
                 kept = self.rng.random((len(sparse), 1)) < 0.7
                 sparse[:, block.span] = values * (
@@ -104,7 +118,7 @@ class Sampler:
                 sizes = np.where(sizes > self.steps, far, sizes)
         return np.asarray(sizes * signs + 0.0 if kind in ("real", "integer") else sizes)
 
-    def _matrices(self, shape: tuple[int, ...], styles: np.ndarray) -> Rows:
+    def _matrices(self, shape: tuple[int, ...], styles: np.ndarray, fixed: int) -> Rows:
         rng, count, (rows, columns) = self.rng, len(styles), shape
         short = min(shape)
 
@@ -121,42 +135,42 @@ class Sampler:
         dense, eye = coarse(rows, columns), np.eye(rows, columns)
         rank = per_matrix(rng.integers(1, max(short, 2), count))
         low_rank = (coarse(rows, short) * (np.arange(short) < rank)) @ coarse(short, columns)
-        tiny = per_matrix(self._pick(_NEARLY_SINGULAR, count))
+        tiny = per_matrix(np.resize(_NEARLY_SINGULAR, count))
         single = np.arange(rows * columns).reshape(shape) == per_matrix(
             rng.integers(rows * columns, size=count)
         )
         graded = 2.0 ** -np.round(42 * rng.random((count, rows, 1)) ** 2)
         mirrored = dense.mT if rows == columns else dense[:, ::-1]
-        plain = [dense, dense, dense * eye, low_rank, eye, single, np.ones(shape), np.triu(dense)]
-        plain += [
-            dense,
-            dense + mirrored,
-            dense - mirrored,
-            eye + dense[:, :1, :1],
-            np.zeros(shape),
+        families = {
+            "dense": dense,
+            "diagonal": dense * eye,
+            "low rank": low_rank,
+            "identity": eye,
+            "single": single,
+            "ones": np.ones(shape),
+            "zero": np.zeros(shape),
+            "triangular": np.triu(dense),
+            "symmetric": dense + mirrored,
+            "skew": dense - mirrored,
+            "equicorrelated": eye + dense[:, :1, :1],
+            "nearly singular": low_rank + tiny * dense,
+            "nearly identity": eye + tiny * dense,
+            "graded": graded * dense,
+            "graded diagonal": graded * eye,
+        }
+        menus = [
+            np.array([[*families].index(name) for name in menu]) for menu in (*_MENUS, _ALWAYS)
         ]
-        awkward = [low_rank + tiny * dense, graded * dense, graded * eye, eye + tiny * dense]
-        awkward += [low_rank + tiny * dense, low_rank]
-        choice = np.where(
-            styles == SIMPLE,
-            rng.integers(len(plain), size=count),
-            np.where(
-                styles == MODERATE,
-                self._pick(np.array([0, 0, 0, 0, 0, 2, 3, 3, 7, 9, 11]), count),
-                len(plain) - 1 + rng.integers(len(awkward) + 1, size=count),
-            ),
-        )
-        matrices = np.choose(per_matrix(choice), plain + awkward)
-        matrices = np.where(
-            per_matrix((styles > MODERATE) & (choice < len(plain))), dense, matrices
-        )
+        choice = np.choose(styles.clip(max=WIDE), [self._pick(menu, count) for menu in menus[:-1]])
+        choice[:fixed] = menus[-1][:fixed]
+        matrices = np.choose(per_matrix(choice), list(families.values()))
         reach = np.choose(styles, [0, 1, 12, 100, 0])
         return np.asarray(matrices * per_matrix(2.0 ** np.round(reach * rng.uniform(-1, 1, count))))
 
     def _tie(self, rows: Rows) -> None:
         """In some rows, make like parameters equal or nearly so: equality cases lie there."""
         rng, count = self.rng, len(rows)
-        tied = (rng.random(count) < 0.25) & (np.arange(count) > 1)
+        tied = rng.random(count) < 0.25
         share = self._pick(np.array([0.5, 1]), count)
         blur = self._pick(np.array([0, 0, 1]), count) * 10 ** rng.uniform(-9, -1, count)
         latest: dict[object, Block] = {}

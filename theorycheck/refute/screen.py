@@ -72,6 +72,7 @@ class Reading:
     floats: Floats
     conclusion: Margins
     hypotheses: list[Margins]
+    work_per_row: float  # of a rough reading
 
     @cached_property
     def feasible(self) -> np.ndarray:
@@ -142,7 +143,9 @@ class Screen:
                 hypotheses = [
                     reader.margins(each, True, False) for each in self.hypotheses.values()
                 ]
-                return Reading(rows, clean, reader.margins(self.goal, False, absolute), hypotheses)
+                conclusion = reader.margins(self.goal, False, absolute)
+                work = meter.spent / len(rows) / (1 if rough else 3)
+                return Reading(rows, clean, conclusion, hypotheses, work)
         finally:
             self.meter.spent += meter.spent + 100 + rows.size / 200
 
@@ -183,7 +186,11 @@ class _Reader:
             blur = (_SAFETY * noise + _UNDERFLOW) / scale
         known = np.isfinite(margin + blur)
         low, high = np.where(known, margin - blur, -np.inf), np.where(known, margin + blur, np.inf)
-        guide = np.where(absolute, np.arcsinh(gap), margin) if np.any(absolute) else margin
+        guide = (
+            np.where(absolute, np.arcsinh(gap + blur * scale), margin)
+            if np.any(absolute)
+            else margin
+        )
         if node.flat:
             guide = np.where(margin < -_EQUATION_TOLERANCE - blur, margin, IDLE + 0 * margin)
         if assumed:
