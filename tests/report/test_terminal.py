@@ -93,6 +93,7 @@ def test_a_formula_keeps_its_meaning_on_one_line(latex, text):
 
 def test_prices_are_not_mathematics():
     assert prose_text(r"$5 or $10, and $\eta$") == "$5 or $10, and η"
+    assert prose_text(r"$HOME or $PATH, and $\lVert x\rVert $") == "$HOME or $PATH, and ‖x‖"
 
 
 def test_the_terminal_and_the_json_load_no_heavy_library():

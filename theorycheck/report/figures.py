@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import re
 import zlib
 from typing import TYPE_CHECKING, Any
 
@@ -48,6 +49,9 @@ _GRIDS = {
     6: (2, 3, (8.6, 5.6)),
 }
 _NO_METADATA = dict.fromkeys(("Date", "Creator", "Format", "Type"))
+# Matplotlib places points to a millionth of a point; a hundredth is as sharp, and shorter.
+_COORDINATES = re.compile(r' (?:d|x|y)="[^"]*"')
+_INVISIBLE_DIGITS = re.compile(r"(\.\d\d)\d+")
 _HEAVY_SVG = 200_000  # characters
 
 
@@ -103,4 +107,5 @@ def _data(panel: Axes) -> list[Artist]:
 def _saved(sheet: matplotlib.figure.Figure) -> str:
     buffer = io.StringIO()
     sheet.savefig(buffer, format="svg", dpi=160, transparent=True, metadata=_NO_METADATA)
-    return " ".join(buffer.getvalue().split())
+    svg = " ".join(buffer.getvalue().split())
+    return _COORDINATES.sub(lambda found: _INVISIBLE_DIGITS.sub(r"\1", found[0]), svg)

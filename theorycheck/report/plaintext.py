@@ -7,8 +7,11 @@ from xml.etree.ElementTree import Element
 from theorycheck.report.formulas import SCRIPTED, TOKENS, parse
 from theorycheck.report.spacing import roles, starts_with_bracket
 
-# As in Pandoc: "$5 and $10" is no formula, since a space precedes the closing sign.
-INLINE_MATH = re.compile(r"(?<!\\)\$\$?(?=[^\s$])((?:\\.|[^$\\])+?)(?<!\s)\$\$?(?!\d)", re.DOTALL)
+# As in Pandoc, "$5 and $10" is no formula: a space precedes the closing sign. Only the space that
+# ends a command may, as in "$\lVert x\rVert $".
+INLINE_MATH = re.compile(
+    r"(?<!\\)\$\$?(?=[^\s$])((?:\\.|[^$\\])*?(?:\\[a-zA-Z]+ +|\\.|[^$\\\s]))\$\$?(?!\d)", re.DOTALL
+)
 # Control characters move a terminal's cursor, and directional marks reorder what it shows.
 _UNPRINTABLE = re.compile(
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]",
