@@ -1,22 +1,24 @@
 """Real arithmetic. Known facts about the atoms are added as the solver's models violate them."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from math import floor
 
 from theorycheck.language import build, evident
 from theorycheck.language.terms import Term
-from theorycheck.prove.budget import Budget, TooLargeError
+from theorycheck.prove.budget import OutOfWorkError, TooLargeError
 from theorycheck.prove.context import Context, Premise
 from theorycheck.prove.facts import TIERS
 from theorycheck.prove.facts.exponentials import bounds_near
 from theorycheck.prove.facts.scene import Fact, Scene
 from theorycheck.prove.normal import clauses
 from theorycheck.prove.normal.clauses import Clause
-from theorycheck.prove.solver import Model, fits, solve
+from theorycheck.prove.solver import Model, fits
 
 _MAX_FACTS = 80  # from one source
+_UNLIMITED, _TIDYING = 10**9, 100_000
 _BATCH = 4
 _MAX_REFINEMENTS = 5
 
@@ -33,7 +35,7 @@ class Refutation:
     """An attempt to show that a conclusion can't fail."""
 
     def __init__(self, context: Context, conclusion: Term, strength: Strength) -> None:
-        self._context, self._strength = context, strength
+        self._context, self._solver, self._strength = context, context.solver, strength
         self._denial = ~context.algebra.clause(conclusion)
         self._scene = Scene(context.algebra, conclusion, context.hypotheses)
         self._chosen: list[Premise] = []
@@ -46,9 +48,7 @@ class Refutation:
             return False
         setbacks, model, batch = self._strength.setbacks, None, 0
         for _ in range(self._strength.rounds):
-            answer = solve(
-                self._problem(self._premises()), self._context.budget, self._strength.limit
-            )
+            answer = self._solver.solve(self._problem(self._premises()), self._strength.limit)
             if answer == "unsat":
                 return True
             if isinstance(answer, dict):
@@ -57,7 +57,7 @@ class Refutation:
                 return False
             else:
                 del self._chosen[len(self._chosen) - batch :]
-            if self._context.budget.is_spent or not (violated := self._violated(model or {})):
+            if self._solver.budget.is_spent or not (violated := self._violated(model or {})):
                 return False
             self._chosen += violated
             batch = len(violated)
@@ -122,13 +122,16 @@ class Refutation:
                 yield premise
 
     def needed(self) -> list[Premise]:
-        """After a success: premises that suffice, with those left out that were seen not to matter."""
-        kept, budget = self._premises(), Budget(10**9)
+        """After a success: the premises, without those that were seen not to matter."""
+        budget = self._solver.budget
+        budget.refill(_UNLIMITED, floor=_UNLIMITED - _TIDYING)
+        kept = self._premises()
         limit, size = min(self._strength.limit, 12_000), max(len(kept) // 2, 1)
-        while size and 10**9 - budget.left < 150_000:
-            for start in reversed(range(0, len(kept), size)):
-                fewer = kept[:start] + kept[start + size :]
-                if solve(self._problem(fewer), budget, limit, methods=2) == "unsat":
-                    kept = fewer
-            size //= 2
+        with suppress(OutOfWorkError):
+            while size and not budget.is_spent:
+                for start in reversed(range(0, len(kept), size)):
+                    fewer = kept[:start] + kept[start + size :]
+                    if self._solver.solve(self._problem(fewer), limit, methods=2) == "unsat":
+                        kept = fewer
+                size //= 2
         return [premise for premise in kept if fits(premise.clause)]

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from math import inf
-from typing import Any
 
 
 class OutOfWorkError(Exception):
@@ -21,8 +20,6 @@ class Budget:
 
     left: int
     floor: int = 0  # the branch being tried gives up here, and leaves the rest to others
-    # What the solver said, by question. Neighbouring goals ask many of the same.
-    answers: dict[tuple[str, int, int], Any] = field(default_factory=dict)
 
     @property
     def is_spent(self) -> bool:
@@ -36,6 +33,9 @@ class Budget:
             yield
         finally:
             self.floor = floor
+
+    def refill(self, units: int, floor: int = 0) -> None:
+        self.left, self.floor = units, floor
 
     def spend(self, units: int) -> None:
         self.left -= units

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 from theorycheck.language import build
 from theorycheck.language.terms import ONE, Op, Term
-from theorycheck.prove.budget import Budget, TooLargeError
+from theorycheck.prove.budget import TooLargeError
 from theorycheck.prove.facts.definitions import definitions, domain
 from theorycheck.prove.normal import clauses
 from theorycheck.prove.normal.algebra import Algebra
 from theorycheck.prove.normal.clauses import Clause
 from theorycheck.prove.normal.words import Matrix
-from theorycheck.prove.solver import Model, solve
+from theorycheck.prove.solver import Model, Solver
 
 _QUICK = 2_500  # units of work for a side condition
 _MAX_NESTED = 3
@@ -27,10 +27,10 @@ class Premise:
 
 
 class Context:
-    def __init__(self, hypotheses: Sequence[Term], budget: Budget) -> None:
+    def __init__(self, hypotheses: Sequence[Term], solver: Solver) -> None:
         self.hypotheses = hypotheses
-        self.budget = budget
-        self.algebra = Algebra(budget, self._entails)
+        self.solver = solver
+        self.algebra = Algebra(solver.budget, self._entails)
         self.known: list[Premise] = []
         self._definitions: dict[int, list[Premise]] = {}
         self._answers: dict[Clause, bool] = {}
@@ -92,12 +92,14 @@ class Context:
 
     def _weigh(self, zero: Matrix) -> None:
         """Read `H x = b` as a definition of b: that leaves functions of H acting on x."""
-        words = self.algebra.words
-        ends = [word[-1] for word in sorted(zero.terms, key=len) if word]
-        if zero.columns is ONE and len(set(ends)) > 1 and ends.count(ends[0]) == 1:
-            weights = words.rewriter.weights
-            if words.plain(ends[0]).op is Op.SYMBOL and ends[0] & ~1 not in weights:
-                words.rewriter.weigh(ends[0], 1 + 2 * sum(weights.values()))
+        words, weights = self.algebra.words, self.algebra.words.rewriter.weights
+        letters = [letter & ~1 for word in zero.terms for letter in word]
+        special = {s for each in self.hypotheses if each.op is Op.PROPERTY for s in each.free}
+        if (shortest := min(zero.terms, key=len, default=())) and len(zero.terms) > 1:
+            last = shortest[-1] & ~1
+            symbol = words.letters[last]
+            if symbol.op is Op.SYMBOL and symbol not in special and letters.count(last) == 1:
+                words.rewriter.weigh(last, weights.get(last, 1 + 2 * sum(weights.values())))
 
     def knows(self, statement: Term) -> bool:
         return statement in self.hypotheses or self.algebra.knows(statement)
@@ -149,7 +151,7 @@ class Context:
         if any(clause.indices <= m.keys() and not clause.at(m) for m in self._models[-6:]):
             return False
         problem = [~clause, *(premise.clause for premise in self.related([clause]))]
-        answer = solve(problem, self.budget, _QUICK, methods=2)
+        answer = self.solver.solve(problem, _QUICK, methods=2)
         if isinstance(answer, dict) and len(self._asking) == 1:
             self._models.append(answer)
         return answer == "unsat"

@@ -6,13 +6,14 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from theorycheck.language.errors import ClaimError
-from theorycheck.language.terms import Term
+from theorycheck.language.terms import Term, walk
 from theorycheck.prove.arithmetic import Strength
 from theorycheck.prove.budget import Budget, TooLargeError
 from theorycheck.prove.context import Context
 from theorycheck.prove.goals import Derivation, Goal, Lemma, Reduction
 from theorycheck.prove.normal.algebra import Algebra
 from theorycheck.prove.sampling import is_false
+from theorycheck.prove.solver import Solver
 
 MAX_CHOICES = 7  # steps that are not final, along one branch
 MAX_DEPTH = 60
@@ -35,6 +36,7 @@ class Search:
         self.strength = Strength(0, 0, 0, 0)
         self.stuck: Goal | None = None
         self._tactics = tactics
+        self._solver = Solver(budget)
         self._contexts: dict[tuple[Term, ...], Context] = {}
         self._proved: dict[Goal, Derivation] = {}
         self._failed: dict[Goal, tuple[int, Goal]] = {}
@@ -49,7 +51,7 @@ class Search:
 
     def context(self, goal: Goal) -> Context:
         if goal.hypotheses not in self._contexts:
-            self._contexts[goal.hypotheses] = Context(goal.hypotheses, self.budget)
+            self._contexts[goal.hypotheses] = Context(goal.hypotheses, self._solver)
         return self._contexts[goal.hypotheses]
 
     def algebra(self, goal: Goal) -> Algebra:
@@ -97,12 +99,13 @@ class Search:
     def _try_tactics(self, goal: Goal) -> Derivation | Goal:
         """A derivation, or else the goal that is worth showing."""
         remaining: Goal | None = None
+        size = sum(1 for _ in walk(*goal.terms))
         for tactic in self._tactics:
             if self._path.count(tactic) >= tactic.uses:
                 continue
             if self.budget.is_spent or (tactic.costly and self._is_false(goal)):
                 break
-            self.budget.spend(100)
+            self.budget.spend(50 + 4 * size)
             self._path.append(tactic)
             try:
                 for reduction in tactic.reduce(goal, self):

@@ -1,12 +1,13 @@
 """z3, asked whether sign conditions on polynomials contradict each other. Only `unsat` counts."""
 
+import re
 from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any, Literal, TypeAlias
 
 import z3
 
-from theorycheck.prove.budget import Budget
+from theorycheck.prove.budget import Budget, OutOfWorkError
 from theorycheck.prove.normal.clauses import Clause
 
 # A point near one that meets the clauses. It only guides the choice of facts.
@@ -16,16 +17,20 @@ Answer: TypeAlias = Literal["unsat", "unknown"] | Model
 # z3 does not count the cost of arithmetic on long polynomials, so they are never handed over.
 MAX_DEGREE = 14
 MAX_MONOMIALS = 400
-_STEPS_PER_UNIT = 8
-_CALL = 1_500
+# A call is allowed some hundredths of a second of counted work. This only guards against a hang.
+_HANG_MILLISECONDS = 10_000
+_STEPS_PER_UNIT = 6
+_CALL = 900
 _DIGITS = 24
 
-# Each is complete in principle, and each is lost on some problems that another finds easy.
-_METHODS: tuple[tuple[str, dict[str, Any]], ...] = (
-    ("qfnra-nlsat", {}),
-    ("smt", {"arith.nl.nra": False}),
-    ("qfnra-nlsat", {"variable_ordering_strategy": 1}),
-    ("qfnra-nlsat", {"shuffle_vars": True, "seed": 1}),
+# Which problems nlsat finds easy depends on its order of the unknowns. None stands for linear
+# arithmetic with each monomial as an unknown, which copes with many more of them.
+_METHODS: tuple[dict[str, Any] | None, ...] = (
+    {},
+    {"shuffle_vars": True, "seed": 1},
+    None,
+    {"variable_ordering_strategy": 1},
+    {"shuffle_vars": True, "seed": 2},
 )
 
 
@@ -33,40 +38,47 @@ def fits(clause: Clause) -> bool:
     return clause.degree <= MAX_DEGREE and clause.size <= MAX_MONOMIALS
 
 
-def solve(clauses: Sequence[Clause], budget: Budget, limit: int, methods: int = 4) -> Answer:
-    """Try several methods, each for at most `limit` units of work."""
-    clauses = [clause for clause in clauses if fits(clause)]
-    unknowns = sorted(frozenset().union(*(clause.indices for clause in clauses)))
-    text = "".join(f"(declare-const x{index} Real)" for index in unknowns)
-    text += "".join(f"(assert {clause.smtlib})" for clause in clauses)
-    budget.spend(50 + 10 * len(clauses))
-    if (text, limit, methods) not in budget.answers:
-        budget.answers[text, limit, methods] = _solve(text, unknowns, budget, limit, methods)
-    answer: Answer = budget.answers[text, limit, methods]
-    return answer
+class Solver:
+    """One for each claim, so that no answer depends on the claims before it."""
 
+    def __init__(self, budget: Budget) -> None:
+        self.budget = budget
+        self._context = z3.Context()
+        self._steps = 0
+        self._answers: dict[tuple[tuple[Clause, ...], int, int], Answer] = {}
 
-def _solve(text: str, unknowns: list[int], budget: Budget, limit: int, methods: int) -> Answer:
-    for name, settings in _METHODS[:methods]:
-        context = z3.Context()  # nothing carries over, so the answer depends on the text alone
-        solver = z3.Tactic(name, context).solver()
-        solver.set(rlimit=limit * _STEPS_PER_UNIT, **settings)
+    def solve(self, clauses: Sequence[Clause], limit: int, methods: int = len(_METHODS)) -> Answer:
+        """Try several methods, each for at most `limit` units of work."""
+        clauses = [clause for clause in clauses if fits(clause)]
+        self.budget.spend(50 + 10 * len(clauses))
+        if (key := (tuple(clauses), limit, methods)) not in self._answers:
+            answers = (self._check(clauses, limit, method) for method in _METHODS[:methods])
+            self._answers[key] = next((each for each in answers if each != "unknown"), "unknown")
+        return self._answers[key]
+
+    def _check(self, clauses: list[Clause], limit: int, settings: dict[str, Any] | None) -> Answer:
+        linear = settings is None
+        text = "".join(f"(assert {clause.smtlib(linear)})" for clause in clauses)
+        unknowns = dict.fromkeys(re.findall(r"x[\dx]+", text))
+        text = "".join(f"(declare-const {name} Real)" for name in unknowns) + text
+        solver = z3.Tactic("smt" if linear else "qfnra-nlsat", self._context).solver()
+        solver.set(rlimit=limit * _STEPS_PER_UNIT, timeout=_HANG_MILLISECONDS, **settings or {})
         solver.from_string(text)
-        answer = solver.check()
-        steps = solver.statistics().get_key_value("rlimit count")
-        budget.spend(_CALL + steps // _STEPS_PER_UNIT)
-        if answer == z3.unsat:
-            return "unsat"
-        if answer == z3.sat:
-            return dict.fromkeys(unknowns, Fraction(0)) | _values(solver.model())
-    return "unknown"
+        result = solver.check()
+        before, self._steps = self._steps, solver.statistics().get_key_value("rlimit count")
+        self.budget.spend(_CALL + len(text) // 3 + (self._steps - before) // _STEPS_PER_UNIT)
+        if result == z3.unknown and solver.reason_unknown() == "timeout":
+            raise OutOfWorkError
+        if result == z3.sat and not linear:
+            return {int(name[1:]): Fraction(0) for name in unknowns} | _values(solver.model())
+        return "unsat" if result == z3.unsat else "unknown"
 
 
 def _values(model: Any) -> Model:
     found = {}
     for unknown in model.decls():
-        if unknown.arity() == 0 and unknown.name().startswith("x"):
-            value = model[unknown]
-            near = value.approx(_DIGITS) if z3.is_algebraic_value(value) else value
-            found[int(unknown.name()[1:])] = Fraction(near.as_string())
+        if (name := unknown.name()).startswith("x"):
+            value = model.get_interp(unknown)
+            near = value.approx(_DIGITS) if isinstance(value, z3.AlgebraicNumRef) else value
+            found[int(name[1:])] = Fraction(near.as_string())
     return found

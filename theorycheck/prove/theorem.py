@@ -22,7 +22,7 @@ _HEAVY = Strength(tiers=3, rounds=60, limit=400_000, setbacks=4)
 # The work allowed for the conclusion and for each hint, and the solver's strength in each round.
 _EFFORTS: dict[Effort, tuple[int, tuple[Strength, ...]]] = {
     "quick": (800_000, (_LIGHT, _FIRM)),
-    "normal": (2_000_000, (_LIGHT, _FIRM)),
+    "normal": (1_200_000, (_LIGHT, _FIRM)),
     "thorough": (20_000_000, (_LIGHT, _FIRM, _HEAVY)),
 }
 _MAX_SHOWN = 5
@@ -60,6 +60,8 @@ def prove(
         if steps:
             steps.append(Step("Now the claim itself:", latex(known.conclusion)))
         steps += _establish(known, search, effort, "the claim", known.conclusion if steps else None)
+    except OutOfWorkError:
+        return _open_goal(_UnprovedError(known, "the hints"), known)
     except _UnprovedError as failure:
         return _open_goal(failure, known)
     return Proof(steps)
@@ -80,7 +82,7 @@ def _statements(hints: Sequence[Term], goal: Goal, search: Search) -> Iterator[T
         counters = [
             s for s in steps or free_symbols(hint) if s.data.integer and s not in goal.dimensions
         ]
-        search.budget.left = _EFFORTS["quick"][0]
+        search.budget.refill(_EFFORTS["quick"][0])
         if (
             not hint.is_scalar
             or len(counters) != 1
@@ -97,7 +99,8 @@ def _statements(hints: Sequence[Term], goal: Goal, search: Search) -> Iterator[T
 def _establish(
     goal: Goal, search: Search, effort: Effort, task: str, shown: Term | None
 ) -> list[Step]:
-    search.budget.left, rounds = _EFFORTS[effort]
+    work, rounds = _EFFORTS[effort]
+    search.budget.refill(work)
     needed = [each for each in conditions(goal.conclusion) if each not in goal.hypotheses]
     defined = []
     for condition in needed:

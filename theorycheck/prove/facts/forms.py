@@ -109,8 +109,10 @@ def _probes(scene: Scene, form: Form) -> list[list[Term]]:
         turns = range(len(word) if atom.op is Op.TRACE else 1)
         for each in (word[i:] + word[:i] for i in turns):
             found += [words.product(h, ONE) for middle in middles for h in _halves(each, middle)]
-        if atom.op is Op.TRACE and len(word) == 1:
-            found += [atom.args[0], build.identity(atom.args[0].rows)]
+            if atom.op is Op.TRACE and len(middles) == 1 and (middles[0] or len(word) == 1):
+                cut, size = len(middles[0]), words.letters[each[0]].rows
+                if each[:cut] == middles[0]:
+                    found += [words.product(each[cut:], size), build.identity(size)]
     groups: dict[tuple[Term, Term], list[tuple[Term, Matrix]]] = {}
     for probe in found:
         if form.matrix is None or form.matrix.rows is probe.rows:

@@ -103,6 +103,7 @@ def _between(matrix: Term, small: NormKind, large: NormKind) -> Formula | None:
 def comparisons(scene: Scene) -> Iterator[Fact]:
     name, algebra = "equivalence of norms", scene.algebra
     kinds = list(dict.fromkeys(("euclidean", *(term.data for term in _norms(scene)))))
+    kinds += ["spectral"] if "row" in kinds and "spectral" not in kinds else []
     matrices = list(dict.fromkeys(term.args[0] for term in _norms(scene)))
     for matrix in matrices[:4]:
         for small, large in permutations(kinds, 2):

@@ -21,6 +21,7 @@ from theorycheck.prove.normal import binders
 from theorycheck.prove.normal.ratio import UNITY
 
 _MAX_SHIFT = 3
+_MAX_SUMS = 6
 # Euler's constant lies between these.
 _GAMMA = Fraction(5772156649015328, 10**16), Fraction(5772156649015329, 10**16)
 
@@ -81,7 +82,7 @@ def closed_forms(scene: Scene) -> Iterator[Fact]:
 
 
 def terms(scene: Scene) -> Iterator[Fact]:
-    algebra, sums = scene.algebra, list(_sums(scene))
+    algebra, sums = scene.algebra, list(_sums(scene))[:_MAX_SUMS]
     indices = [s for s in free_symbols(*scene.statements) if s.is_scalar and s.data.integer]
     indices = [
         s

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from math import prod
 
 from theorycheck.language import build, evident
+from theorycheck.language.iteration import Recursion
 from theorycheck.language.terms import ONE, Op, Term, substitute, unnamed, walk
 from theorycheck.prove.budget import Budget
 from theorycheck.prove.normal import clauses, properties, scalars
@@ -27,6 +28,7 @@ class Algebra:
         self.roots: dict[tuple[Term, int], Ratio] = {}
         self.eigenvalues: dict[tuple[Term, str], Ratio] = {}
         self.names: dict[Term, Term] = {}  # the author's names for atoms
+        self.recursions: dict[Recursion, Recursion] = {}
         self._nonzero: list[Ratio] = []
         self.words = Words(self)
         self.properties = properties.Properties(self)
@@ -36,7 +38,7 @@ class Algebra:
 
     def forget(self) -> None:
         """Drop the normal forms found so far, because more is known now."""
-        for memo in (self._scalars, self._matrices, self._clauses):
+        for memo in (self._scalars, self._matrices, self._clauses, self.recursions):
             memo.clear()
         self.words.forget()
 
@@ -79,6 +81,7 @@ class Algebra:
         return substitute(substitute(term, merged), self.names)
 
     def is_zero(self, term: Term) -> bool:
+        self.budget.spend(50)
         return not (self.matrix(term).terms if term.is_matrix else self.scalar(term))
 
     def lowered(self, value: Ratio) -> Ratio:
@@ -119,10 +122,13 @@ class Algebra:
 
     def _is_evident(self, polynomial: Polynomial, *, strict: bool) -> bool:
         """Whether the polynomial is positive (or not negative) monomial by monomial."""
+        if any(value < 0 for value in polynomial.coeffs()):
+            return False
         atoms, pieces = self.ring.atoms, monomials(polynomial)
         return all(
-            value > 0 and all(k % 2 == 0 or evident.is_nonnegative(atoms[i]) for i, k in powers)
-            for value, powers in pieces
+            k % 2 == 0 or evident.is_nonnegative(atoms[i])
+            for _, powers in pieces
+            for i, k in powers
         ) and (
             not strict
             or any(all(evident.is_positive(atoms[i]) for i, _ in powers) for _, powers in pieces)

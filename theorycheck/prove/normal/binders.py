@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import count
 from typing import TYPE_CHECKING
 
@@ -28,6 +29,7 @@ JOINS = {
 _FIRST_TAG = 1_000
 
 
+@lru_cache(maxsize=1024)
 def at(binder: Term, value: Term) -> Term:
     """The body, with this value for the bound variable."""
     return substitute(binder.args[0], {binder.bound[0]: value})
@@ -78,7 +80,7 @@ def simplified(algebra: Algebra, term: Term) -> tuple[Term, bool]:
     if term.op is Op.PIECEWISE:
         return _chosen(algebra, term)
     if term.op is Op.ITERATE:
-        recursion, step = Recursion.of(term), algebra.scalar(term.args[1])
+        recursion, step = _first_alike(algebra, Recursion.of(term)), algebra.scalar(term.args[1])
         if not step:
             return recursion.starts[term.data], False
         if 1 <= step.offset <= MAX_STEPS and algebra.is_natural(step - 1):
@@ -98,6 +100,28 @@ def simplified(algebra: Algebra, term: Term) -> tuple[Term, bool]:
         if size is not None and algebra.is_nonnegative(size):
             return build.power(body, algebra.term(size)), False
     return _rebuilt(algebra, term, variable, body), True
+
+
+def _first_alike(algebra: Algebra, recursion: Recursion) -> Recursion:
+    """The first recursion seen that has the same starts and the same updates."""
+
+    def is_alike(other: Recursion) -> bool:
+        if [s.shape for s in other.states] != [s.shape for s in recursion.states]:
+            return False
+        first = max(_FIRST_TAG, *(s.data.tag + 1 for s in other.node.free | recursion.node.free), 0)
+        k = Term(Op.SYMBOL, data=Variable("k", True, "nonnegative", first))
+        states = [
+            Term(Op.SYMBOL, data=Variable("x", tag=first + i), shape=state.shape)
+            for i, state in enumerate(other.states)
+        ]
+        sides = ((*each.starts, *each.advance(k, states)) for each in (other, recursion))
+        return all(algebra.is_zero(build.sub(*pair)) for pair in zip(*sides, strict=True))
+
+    if recursion not in algebra.recursions:
+        earlier = list(dict.fromkeys(algebra.recursions.values()))
+        algebra.recursions[recursion] = recursion
+        algebra.recursions[recursion] = next(filter(is_alike, earlier), recursion)
+    return algebra.recursions[recursion]
 
 
 def _chosen(algebra: Algebra, term: Term) -> tuple[Term, bool]:

@@ -37,16 +37,25 @@ class Clause:
         return len(self.polynomial) + sum(part.size for part in self.parts)
 
     @cached_property
-    def smtlib(self) -> str:
+    def _hash(self) -> int:
+        return hash((self.kind, self.polynomial, self.parts))
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def smtlib(self, linear: bool) -> str:
+        """If `linear`, each monomial is an unknown of its own."""
         if self.kind in ("and", "or", "not"):
             empty = "true" if self.kind == "and" else "false"
-            inside = " ".join(part.smtlib for part in self.parts)
+            inside = " ".join(part.smtlib(linear) for part in self.parts)
             return f"({self.kind} {inside})" if self.parts else empty
         terms = []
         for value, powers in self.polynomial:
             number = f"{value}.0" if value > 0 else f"(- {-value}.0)"
-            factors = "".join(f" x{index}" * count for index, count in powers)
-            terms.append(f"(* {number}{factors})" if powers else number)
+            factors = (f"x{index}" for index, count in powers for _ in range(count))
+            terms.append(
+                f"(* {number} {('' if linear else ' ').join(factors)})" if powers else number
+            )
         return f"({self.kind} (+ {' '.join(terms)}) 0.0)"
 
     def at(self, point: Mapping[int, Fraction]) -> bool:

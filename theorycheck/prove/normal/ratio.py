@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import lru_cache
+from itertools import compress
 from typing import Any, TypeAlias
 
 from flint import fmpq, fmpq_mpoly_ctx
@@ -13,7 +15,7 @@ from theorycheck.language import build
 from theorycheck.language.terms import ONE, Term
 from theorycheck.prove.budget import TooLargeError
 
-MAX_ATOMS = 192
+MAX_ATOMS = 128
 MAX_PRODUCT = 50_000  # pairs of monomials in one product or quotient
 MAX_DEGREE = 200
 MAX_FACTORED = 300  # monomials
@@ -44,7 +46,7 @@ def _times(left: Polynomial, right: Polynomial) -> Polynomial:
 def indices(polynomial: Polynomial) -> list[int]:
     if polynomial.is_constant():
         return []
-    return [index for index, degree in enumerate(polynomial.degrees()) if degree]
+    return list(compress(range(MAX_ATOMS), polynomial.degrees()))
 
 
 def monomials(polynomial: Polynomial) -> list[tuple[Fraction, Powers]]:
@@ -53,6 +55,17 @@ def monomials(polynomial: Polynomial) -> list[tuple[Fraction, Powers]]:
         (fraction(coefficient), tuple((i, int(exponents[i])) for i in used if exponents[i]))
         for exponents, coefficient in polynomial.terms()
     ]
+
+
+@dataclass(frozen=True)
+class _Keyed:
+    text: str
+    polynomial: Polynomial = field(compare=False)
+
+
+@lru_cache(maxsize=4096)
+def _factored(keyed: _Keyed) -> tuple[Any, list[tuple[Polynomial, int]]]:
+    return tuple(keyed.polynomial.factor())
 
 
 @dataclass(frozen=True, slots=True)
@@ -152,7 +165,7 @@ class Ratio:
             if len(polynomial) > MAX_FACTORED:
                 found.append((Ratio.whole(polynomial), sign))
             elif not polynomial.is_one():
-                content, parts = polynomial.factor()
+                content, parts = _factored(_Keyed(str(polynomial), polynomial))
                 number *= fraction(content) ** sign
                 found += [(Ratio.whole(part), sign * int(count)) for part, count in parts]
         return number, found

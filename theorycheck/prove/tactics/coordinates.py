@@ -150,6 +150,8 @@ def _diagonalised(
             value := spectrum.of_matrix(algebra.matrix(term.args[0]), eigenvalue)
         ):
             sums[term] = build.over(Op.PRODUCT, value, i, ZERO, build.sub(size, ONE))
+            if algebra.knows(build.has_property(term.args[0], "positive_definite")):
+                sums[build.apply("log", term)] = _total(build.apply("log", value), i, size)
     facts = spectrum.facts(eigenvalue)
     rest = _rewritten(algebra, goal, sums)
     # An operator norm or extreme eigenvalue is the value at one of the eigenvalues.

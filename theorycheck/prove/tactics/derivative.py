@@ -6,6 +6,7 @@ from theorycheck.language import build
 from theorycheck.language.calculus import differential
 from theorycheck.language.definedness import conditions, is_continuous
 from theorycheck.language.terms import ONE, ZERO, Op, Term, free_symbols, substitute, walk
+from theorycheck.prove.facts.definitions import declared
 from theorycheck.prove.goals import Goal, Reduction
 from theorycheck.prove.normal.algebra import Algebra
 from theorycheck.prove.normal.powers import is_call
@@ -89,6 +90,19 @@ def monotone(goal: Goal, search: Search) -> Iterator[Reduction]:
                     yield from _from_anchor(goal, search, function, x, anchor)
 
 
+def _without(goal: Goal, search: Search, x: Term, z: Term) -> Goal:
+    """Keep, of the hypotheses on x, what they say of z: one unknown less for the solver."""
+    bounds = [*declared(x, z)[: bool(x.data.sign)]]
+    for hypothesis in goal.hypotheses:
+        if x in hypothesis.free and z not in hypothesis.free and hypothesis.op in (Op.LE, Op.LT):
+            moved = substitute(hypothesis, {x: z})
+            bounds += (
+                [build.lt(*moved.args)] if search.knows(goal, build.lt(*moved.args)) else [moved]
+            )
+    others = Goal(tuple(h for h in goal.hypotheses if x not in h.free), goal.conclusion)
+    return others.assuming(*(bound for bound in bounds if search.knows(goal, bound)))
+
+
 def _from_anchor(
     goal: Goal, search: Search, function: Term, x: Term, anchor: Term
 ) -> Iterator[Reduction]:
@@ -117,7 +131,8 @@ def _from_anchor(
                 return
         local = search.algebra(between)
         like = (build.gt if steep else build.ge)(ONE, ZERO)
-        goals.append(between.concluding(against_zero(local, like, local.scalar(slope) * sign)))
+        rising = between.concluding(against_zero(local, like, local.scalar(slope) * sign))
+        goals.append(_without(rising, search, x, z))
         labels.append(label)
     reason = "It is enough that {0} is " + ("positive" if strict else "not negative")
     reason += ". We follow it as a function of {1}, by the sign of its derivative."

@@ -52,6 +52,10 @@ def properties(goal: Goal, search: Search) -> Iterator[Reduction]:
 
 def _equation(goal: Goal, search: Search) -> Iterator[Reduction]:
     algebra, difference = search.algebra(goal), build.sub(*goal.conclusion.args)
+    for side, other in (goal.conclusion.args, goal.conclusion.args[::-1]):
+        if side.op is Op.INVERSE:  # a square matrix with a right inverse is invertible
+            product = build.eq(build.mul(side.args[0], other), build.identity(side.rows))
+            yield Reduction("Multiply by {0}.", (goal.concluding(product),), side.args)
     normal = algebra.matrix(difference)
     zeros = [build.eq(algebra.readable(value), ZERO) for value in normal.terms.values()]
     if not any(map(algebra.is_nonzero, normal.terms.values())):
