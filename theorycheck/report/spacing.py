@@ -111,11 +111,13 @@ def _space_row(row: Element, small: bool) -> None:
             core.attrib = {}
         if core.tag in ("mi", "mo"):
             _set_token(core, role, small)
+        after_operand = index > 0 and parts[index - 1] in ("ordinary", "close")
+        if after_operand and core.tag == "mrow" and len(core) and _role(core[0]) == "function":
+            nucleus(core[0]).set("lspace", THIN)  # as in n{\log(n)}^2
         if role == "function":
-            before = parts[index - 1] if index else "open"
             last = index == len(row) - 1
             tight = last or (starts_with_bracket(row[index + 1]) and child.tag != "munder")
-            core.set("lspace", THIN if before in ("ordinary", "close") else "0")
+            core.set("lspace", THIN if after_operand else "0")
             core.set("rspace", "0" if tight else THIN)
 
 
