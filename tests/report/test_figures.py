@@ -4,6 +4,7 @@ from types import SimpleNamespace
 
 import matplotlib.figure
 import pytest
+from matplotlib import pyplot
 
 from theorycheck.language.errors import ClaimError
 from theorycheck.language.figures import Figure, figure
@@ -38,6 +39,20 @@ def test_a_plain_function_may_make_its_own_figure():
     (drawing,) = drawn(line)
     assert drawing.caption == "A line."
     assert re.search('<svg [^>]*width="144pt"', drawing.svg)
+
+
+def test_a_function_may_draw_with_pyplot():
+    def curve():
+        """A curve."""
+        pyplot.plot([0, 1])
+
+    def two_panels():
+        """Two panels."""
+        pyplot.subplots(1, 2, figsize=(2, 1))[1][0].plot([0, 1])
+
+    first, second = drawn(curve, two_panels)
+    assert first.fault is None and 'width="144pt"' in second.svg
+    assert pyplot.get_fignums() == []
 
 
 def test_a_cloud_of_points_stays_small():

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import matplotlib
 import matplotlib.figure
 import numpy as np
+from matplotlib import pyplot
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.collections import Collection
@@ -62,6 +63,8 @@ def draw(claim: Claim, seed: int, effort: Effort) -> list[Drawing]:
 def draw_one(claim: Claim, index: int, seed: int, effort: Effort) -> Drawing:
     """One of the claim's figures. If its code fails, the drawing holds the fault instead."""
     figure = claim.figures[index]
+    # Figures are drawn in workers, where no window must open, even at an author's show().
+    pyplot.switch_backend("agg")
     try:
         with matplotlib.rc_context():
             matplotlib.rcdefaults()  # a matplotlibrc must not change the report
@@ -69,21 +72,22 @@ def draw_one(claim: Claim, index: int, seed: int, effort: Effort) -> Drawing:
             return _paint(figure, seed, effort)
     except (Exception, SystemExit) as error:
         return Drawing(figure.caption, "", fault_from(error, claim.file, claim.line))
+    finally:
+        pyplot.close("all")
 
 
 def _paint(figure: Figure, seed: int, effort: Effort) -> Drawing:
     rows, columns, size = _GRIDS[figure.panels]
-    sheet = matplotlib.figure.Figure(figsize=size, layout="constrained")
+    sheet = pyplot.figure(figsize=size, layout="constrained")
     axes = [sheet.add_subplot(rows, columns, panel + 1) for panel in range(figure.panels)]
     rng = np.random.default_rng([seed % 2**64, zlib.crc32(figure.paint.__name__.encode())])
     offered = {"ax": axes[0], "axes": axes, "rng": rng, "effort": effort}
     returned = figure.paint(**{name: offered[name] for name in figure.wants})
-    if isinstance(returned, matplotlib.figure.Figure):
-        sheet = returned
+    sheet = returned if isinstance(returned, matplotlib.figure.Figure) else pyplot.gcf()
     if not any(panel.has_data() or panel.texts for panel in sheet.axes):
         raise ClaimError(
             f"The figure {figure.paint.__name__} drew nothing.",
-            "Draw on its parameter, as in ax.plot(x, y), or return the matplotlib Figure.",
+            "Draw on its parameter, as in ax.plot(x, y), and don't close the figure.",
         )
     remark = returned if isinstance(returned, str) else ""
     return Drawing(f"{figure.caption} {remark}".strip(), _svg(sheet))

@@ -44,7 +44,7 @@ def read(path: Path) -> Run:
 def decode(content: bytes, name: str = "The file") -> Run:
     """The run that `content` holds. Fields that this release doesn't know are ignored."""
     content = content.removeprefix(b"\xef\xbb\xbf")
-    schema = _parse(content, _Header, f"{name} is not a results file").schema
+    schema = _parse(content, _Header, f"{name} is damaged, or is not a results file").schema
     if schema > SCHEMA:
         raise UnreadableResults(
             f"{name} has schema {schema}, and this theorycheck reads up to schema {SCHEMA}.",
