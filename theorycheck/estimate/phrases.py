@@ -7,6 +7,7 @@ from fractions import Fraction
 from theorycheck.estimate.growth import BOUNDED, Trend
 from theorycheck.estimate.jackknife import Estimate
 from theorycheck.estimate.paths import Path, Point
+from theorycheck.estimate.steps import varies
 from theorycheck.language.assertions import Relation
 from theorycheck.language.latex import latex
 from theorycheck.language.terms import Term
@@ -62,9 +63,10 @@ def log_power(path: Path, exponent: str = r"\beta") -> str:
 def side_names(relation: Relation) -> tuple[str, str]:
     """The small and the large side as the author wrote them, if that is short."""
     small, large = (shown(side) for side in relation.typed or (relation.small, relation.large))
+    names = ("the quantity", "the bound")[:: 1 if varies(relation.small) else -1]
     return (
-        small if len(small) <= _LONGEST_SIDE else "the small side",
-        large if len(large) <= _LONGEST_SIDE else "the large side",
+        small if len(small) <= _LONGEST_SIDE else names[0],
+        large if len(large) <= _LONGEST_SIDE else names[1],
     )
 
 
