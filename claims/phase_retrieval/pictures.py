@@ -1,6 +1,7 @@
 """The figures of the phase-retrieval lecture, each from a few draws of its own."""
 
 import math
+from itertools import islice, takewhile
 
 import numpy as np
 
@@ -42,24 +43,32 @@ def draws_in_words(effort):
 
 
 @figure(
-    r"Wirtinger flow with $m = 10n$. With $\eta = 0.1$ (left) the speed does not depend on $n$. "
-    r"With the step $\eta = 1/n$ of Theorem 9.1 (right, one draw) it falls as $n$ grows.",
+    r"Wirtinger flow with $m = 10n$, a line for each run. With $\eta = 0.1$ (left), the speed of "
+    r"the runs that converge does not depend on $n$. With the step $\eta = 1/n$ of Theorem 9.1 "
+    r"(right) it falls as $n$ grows.",
     panels=2,
 )
 def convergence(axes, rng, effort):
-    steps = 200
-    for n, dashes in zip([20, 100, 200, 1000], DASHES, strict=False):
-        runs = []
-        for _ in range(DRAWS[effort]):
+    steps, diverged = 200, []
+    for i, n in enumerate([20, 100, 200, 1000]):
+        style = {"color": f"C{i}", "linestyle": DASHES[i], "linewidth": 1.2}
+        # A run that diverges is drawn and counted too, and then another is made.
+        finished = 0
+        for _ in range(10 * DRAWS[effort]):
             problem = Problem(rng, n, 10 * n)
-            runs.append(first(problem.distances(0.1), steps))
-        median_band(axes[0], range(steps + 1), runs, f"$n = {n}$", linestyle=dashes)
-        axes[1].plot(first(problem.distances(1 / n), steps), label=f"$n = {n}$", linestyle=dashes)
+            run = list(takewhile(math.isfinite, islice(problem.distances(0.1), steps + 1)))
+            axes[0].plot(np.minimum(run, 10), **style)
+            if len(run) <= steps:
+                diverged.append(n)
+            elif (finished := finished + 1) == DRAWS[effort]:
+                break
+        axes[1].plot(first(problem.distances(1 / n), steps), label=f"$n = {n}$", **style)
     for ax, title in zip(axes, [r"$\eta = 0.1$", r"$\eta = 1/n$"], strict=True):
         ax.set(xlabel="step $t$", ylabel=r"dist$(x^t, x^\star)$", title=title)
         ax.set(yscale="log", ylim=(1e-8, 3))
-        ax.legend(loc="lower left")
-    return draws_in_words(effort)
+    axes[1].legend(loc="lower left")
+    where = "".join(f", {diverged.count(n)} at $n = {n}$" for n in sorted(set(diverged)))
+    return f"Of the {len(axes[0].lines)} runs on the left, {len(diverged)} diverged{where}."
 
 
 @figure(
@@ -134,19 +143,20 @@ def region_and_path(axes, rng):
         ylabel=r"$\max_k |a_k^\top (x - x^\star)| \,/ \sqrt{\log n}$",
     )
 
-    for points, style in [
-        (errors, {"marker": ".", "color": "C0", "label": r"$x^0, x^1, \ldots$"}),
-        (coherent, {"marker": "X", "color": "C1", "label": "a coherent point", "linestyle": ""}),
+    for points, label, style in [
+        (errors, "$x^0$", {"marker": ".", "color": "C0"}),
+        (coherent, "coherent", {"marker": "x", "color": "C1", "markersize": 8}),
     ]:
-        axes[0].plot(*(points @ plane).T, **style)
-        axes[1].plot(np.linalg.norm(points, axis=1), problem.incoherence(points), **style)
-    axes[1].legend(loc="lower right")
+        conditions = np.column_stack([np.linalg.norm(points, axis=1), problem.incoherence(points)])
+        for ax, shown in zip(axes, [points @ plane, conditions], strict=True):
+            ax.plot(*shown.T, **style)
+            ax.annotate(label, shown[0], xytext=(7, 0), textcoords="offset points", va="center")
 
 
 @figure(
     r"The largest gap between $x^t$ and its $m$ leave-one-out sequences. Left: along the path. "
-    r"Right: at the start, where it is about largest, from seven times as many draws. The two "
-    r"guides are drawn through the first point, to show their slopes.",
+    r"Right: at the start, where it is about largest. The two guides are drawn through the "
+    r"first point, to show their slopes.",
     panels=2,
 )
 def gap_along_the_path(axes, rng, effort):
@@ -172,4 +182,4 @@ def gap_along_the_path(axes, rng, effort):
     axes[1].set_xticks([], minor=True)
     for ax in axes:
         ax.legend(loc="lower left")
-    return draws_in_words(effort)
+    return f"{draws_in_words(effort)} The right panel has seven times as many."

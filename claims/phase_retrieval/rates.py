@@ -73,9 +73,10 @@ wf_constant_step = Claim(
     within $10^{-5}$ after 200 steps, whatever $n$ is.
     """,
     notes=r"""
-    The median is about 130 to 150 steps at every size, where $\eta = 1/n$ would need over $10n$.
-    Not every run arrives. With only $m = 10n$ samples, one large measurement can capture the top
-    eigenvector; the start then leans towards its $a_k$, and the step is too long there.
+    $T(\epsilon)$ is the first step at which the distance is at most $\epsilon$. Its median is about
+    130 to 150 steps at every size, where $\eta = 1/n$ would need over $10n$. Not every run arrives.
+    With only $m = 10n$ samples, one large measurement can capture the top eigenvector; the start
+    then leans towards its $a_k$, and the step is too long there.
     """,
     figures=[convergence, success_rate],
 )
