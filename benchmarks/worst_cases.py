@@ -67,9 +67,7 @@ def timed(function, *arguments, repeats):
 
 
 def main():
-    print(
-        "| Method | Steps | PEPit | Its error | Answer | Its error | Speed-up | Proof | Speed-up |"
-    )
+    print("| Method | Steps | PEPit | Error | Answer | Error | Speed-up | Proof | Speed-up |")
     print("| --- " * 9 + "|")
     for name, (momentum, worst) in METHODS.items():
         for steps, repeats in ((10, 7), (20, 3), (40, 1)):
@@ -84,7 +82,8 @@ def main():
             certified, verdict = timed(proof, momentum, steps, bound, repeats=repeats)
             assert verdict == "proved", verdict
             print(
-                f"| {name} | {steps} | {theirs:.3f} s, {solver} | {abs(their_value / exact - 1):.0e} "
+                f"| {name} | {steps} | {theirs:.3f} s, {solver} "
+                f"| {abs(their_value / exact - 1):.0e} "
                 f"| {ours:.3f} s | {abs(value / exact - 1):.0e} | {theirs / ours:.1f}x "
                 f"| {certified:.3f} s | {theirs / certified:.1f}x |",
                 flush=True,

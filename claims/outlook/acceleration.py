@@ -1,7 +1,8 @@
 r"""Nesterov's acceleration
 
 Take the gradient step not from $x_k$, but from a point a little farther along the last move:
-$$y_k = x_k + \frac{k - 1}{k + 2}\,(x_k - x_{k-1}), \qquad x_{k+1} = y_k - \frac{1}{L}\nabla f(y_k),$$
+$$y_k = x_k + \frac{k - 1}{k + 2}\,(x_k - x_{k-1}), \qquad
+x_{k+1} = y_k - \frac{1}{L}\nabla f(y_k),$$
 with $y_0 = x_0$. A step still costs one gradient. As before, $f$ is any $L$-smooth convex function.
 """
 
@@ -36,7 +37,7 @@ nesterov_rate = Claim(
 )
 
 nesterov_descends = Claim(
-    "Momentum can go uphill",
+    "Every step of Nesterov's method goes down",
     source="A control of our own",
     holds=f(xs[t + 1]) <= f(xs[t]),
     expect="refuted",

@@ -59,7 +59,7 @@ smooth_convex_exact = Claim(
 )
 
 quadratic_bound_on_convex = Claim(
-    "The quadratic's constant does not carry over",
+    "The constant of least squares holds for every convex function",
     source="A control of our own",
     assume=[minimizes(x_star, f)],
     holds=f(xs[t]) - f(x_star) <= L * norm(x0 - x_star) ** 2 / (10 * t),

@@ -32,7 +32,7 @@ nonconvex_stationarity = Claim(
 )
 
 last_gradient_is_small = Claim(
-    "The last gradient need not be small",
+    "The last gradient is small",
     source="A control of our own",
     assume=[for_all(x, f(x) >= f_star)],
     holds=norm(grad(f, xs[t - 1])) ** 2 <= 2 * L * (f(x0) - f_star) / t,

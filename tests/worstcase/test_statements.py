@@ -7,6 +7,9 @@ import pytest
 from theorycheck import verify_certificate
 from theorycheck.verdicts import Verdict
 from theorycheck.worstcase import decide
+from theorycheck.worstcase.induction import prove_all
+from theorycheck.worstcase.problem import Problem
+from theorycheck.worstcase.symbolic import Unproved
 
 
 @cache
@@ -27,6 +30,14 @@ def test_verdict_and_its_evidence(statement, capsys):
         assert verdict.open_goal.reason
         assert verdict.search.certificates
         assert all(verify_certificate(statement, each) for each in verdict.search.certificates)
+
+
+def test_no_false_statement_is_proved_even_without_the_attack(statements):
+    false = [claim for claim in statements.values() if claim.expect in ("refuted", "error")]
+    assert false
+    for claim in false:
+        with pytest.raises(Unproved):
+            prove_all(Problem.of(claim.statement, claim.via), "quick")
 
 
 def test_a_snippet_notices_data_that_no_function_of_the_class_has(statements):

@@ -1,4 +1,14 @@
-"""Claims about every function of a class: exact certificates, counterexamples and inductions."""
+"""Claims about every function of a class: exact certificates, counterexamples and inductions.
+
+`systems` turns a `problem` into constraints on inner products and values, with the help of
+`translate`, `oracles` and `interpolation`. A claim holds if those have no solution.
+
+- At numerical parameters, `survey` solves `programs`. `rounding` makes their weights exact, and
+  `solutions` their points.
+- At symbolic parameters, `induction` and `symbolic` work over `regions`, with weights from
+  `multipliers`.
+- Either way, only `verifier` accepts a proof.
+"""
 
 from theorycheck.worstcase.decision import decide
 from theorycheck.worstcase.interface import verify_certificate, worst_case

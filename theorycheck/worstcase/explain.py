@@ -21,10 +21,10 @@ def weighted(found: Contradiction) -> list[tuple[str, str]]:
     system, lines = found.system, []
     for constraint in system.constraints:
         if weight := found.weights.get(constraint.name):
-            inequality = rf"\left[{_side(system, constraint)} {_SIGNS[constraint.relation]}\right]"
-            lines.append(
-                (_reason(constraint), _sum(system.field, [(weight, rf"\times {inequality}")], True))
-            )
+            line = f"{_side(system, constraint)} {_SIGNS[constraint.relation]}"
+            if weight != system.field.number(1):
+                line = _sum(system.field, [(weight, rf"\times \left[{line}\right]")], keep_one=True)
+            lines.append((_reason(constraint), line))
     return lines
 
 

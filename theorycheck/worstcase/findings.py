@@ -82,6 +82,12 @@ def doubt(survey: Survey, uncertified: Sequence[Trial]) -> tuple[str, str] | Non
     for trial in uncertified:
         values = ", ".join(f"{name} = {value}" for name, value in trial.point.items())
         where, ratio, margin = f" at {values}" if values else "", trial.ratio, trial.margin
+        if not all(system.sufficient for system in trial.systems):
+            return (
+                "What is assumed about the least value of a sum of functions can be used only in "
+                f"part. That part does not give the claim{where}.",
+                "Make each term convex and use minimizes(x, F), or bound the values that you need.",
+            )
         if (margin or 0) > _VISIBLE or (trial.seems_to_fail and not trial.loose_certificate):
             by = f" by a factor of {ratio:.6g}" if trial.seems_to_fail else ""
             size = dimension(survey.problem, trial.setting)

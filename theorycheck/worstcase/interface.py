@@ -49,7 +49,7 @@ def worst_case(claim: Claim, /, **values: Any) -> float:
     if ratio is None:
         raise ClaimError(
             "The ratio of the two sides has no finite largest value that the solver can find.",
-            "State one inequality, whose large side bounds the start, such as norm(x0 - x_star)**2.",
+            "State one inequality whose large side bounds the start, as norm(x0 - x_star)**2 does.",
         )
     return ratio
 

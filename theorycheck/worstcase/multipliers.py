@@ -23,6 +23,7 @@ from theorycheck.worstcase.systems import System
 
 MAX_CONSTRAINTS = 70
 _MAX_FREE_IN_MINORS = 4
+_MAX_VECTORS_IN_MINORS = 6
 _MAX_MINOR = 5
 _LARGEST_WEIGHT = 1e4
 _ONE = RationalFunction.of(1)
@@ -146,7 +147,7 @@ def _narrowed(family: _Family, guides: Sequence[Sequence[Scalar]]) -> _Family | 
 def _guesses(family: _Family) -> Iterator[Form]:
     """A tight bound makes a minor vanish without changing sign, so its derivatives vanish too."""
     unknowns = family.unknowns
-    if len(unknowns) <= _MAX_FREE_IN_MINORS:
+    if len(unknowns) <= _MAX_FREE_IN_MINORS and len(family.vectors) <= _MAX_VECTORS_IN_MINORS:
         indices = range(MAX_ATOMS, MAX_ATOMS + len(unknowns))
         variables = dict(zip(unknowns, map(RationalFunction.variable, indices), strict=True))
 

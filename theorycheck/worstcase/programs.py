@@ -138,17 +138,17 @@ class Program:
         selected = signed + [index for _, _, index in entries]
         factors = [1.0] * len(signed) + [1.0 if i == j else math.sqrt(2) for i, j, _ in entries]
         # Rows of the solver's matrix: the slopes, the columns, then the weights' own cones.
-        weight, column = np.nonzero(table := np.column_stack([slopes, rows]))
+        weight_of, column_of = np.nonzero(table := np.column_stack([slopes, rows]))
         zero = 1 + self.gram_start
         cone_rows = zero + np.arange(len(selected))
         cone_rows[len(signed) :] += len(self._packing)
         height = table.shape[1] + len(selected)
         matrix = sparse.csc_matrix(
             (
-                np.concatenate([table[weight, column], -np.array(factors)]),
+                np.concatenate([table[weight_of, column_of], -np.array(factors)]),
                 (
-                    np.concatenate([column + len(signed) * (column >= zero), cone_rows]),
-                    np.concatenate([weight, np.array(selected, int)]),
+                    np.concatenate([column_of + len(signed) * (column_of >= zero), cone_rows]),
+                    np.concatenate([weight_of, np.array(selected, int)]),
                 ),
             ),
             shape=(height, len(rows)),

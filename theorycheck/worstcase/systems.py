@@ -137,8 +137,8 @@ def _floors(ledger: Ledger) -> Iterator[tuple[list[Sample], Form, Scalar | None]
             sampled.append(bound)
     points = {key(s.point): s.point for b in sampled for f in b.functions for s in f.samples}
     for bound in sampled:
-        smooth = [function.constants.get("smooth") for function in bound.functions]
-        total = None if any(each is None for each in smooth) else sum(smooth[1:], smooth[0])
+        smooth = [f.constants["smooth"] for f in bound.functions if f.kind.is_differentiable]
+        total = sum(smooth) if len(smooth) == len(bound.functions) else None
         for point in points.values():
             yield (
                 [ledger.chosen(function, point) for function in bound.functions],

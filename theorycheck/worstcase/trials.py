@@ -118,6 +118,8 @@ class Trial:
         return None if self.is_strict else self._instance(borderline=True)
 
     def _instance(self, *, borderline: bool) -> Instance | None:
+        if self.negate and not borderline and self.margin is not None and self.margin < 1e-8:
+            return None
         size = dimension(self.problem, self.setting)
         for system in self._solvable():
             if solution := solve(system, size, borderline=borderline):
