@@ -157,3 +157,13 @@ def test_outside_a_claim_file_the_statement_is_what_sympy_made():
     assert claim.name == "claim"
     with pytest.raises(ClaimError, match="Eq"):
         Claim("Decided", holds=x == y)
+
+
+def test_a_random_claim_shows_the_sizes_that_it_speaks_of(claim_that):
+    setup = "g = sampled('g', n, m, a)(lambda rng, n, m, a: 1)"
+    claim = claim_that("whp(g <= 2)", setup, "sizes={n: (16, 64), m: {2, 5}, a: (0.1, 1)}")
+    assert typeset(claim).domains == [
+        r"a \in [0.1, 1]",
+        r"m \in \{2, 5\}",
+        r"n \in \{16, 17, \dots\}",
+    ]

@@ -9,7 +9,7 @@ from theorycheck.language import calculus, shapes
 from theorycheck.language.errors import ClaimError
 from theorycheck.language.formula import Formula, parameter_names
 from theorycheck.language.iteration import Recursion
-from theorycheck.language.labels import Definition, Label, labelled, name_as_latex
+from theorycheck.language.labels import Definition, Label, labelled, name_as_latex, name_as_text
 from theorycheck.language.lower import lower, lower_all, placeholder
 from theorycheck.language.terms import Op, Term, fresh, substitute
 
@@ -36,7 +36,7 @@ class NamedFunction:
             form = substitute(form, {h: direction, variable: self._fitted(point)[0]})
             name = self.definition.name
             latex = rf"\nabla^2 {name_as_latex(name)}(#0)[#1, #1]"
-            label = Label(latex, f"hessian({name}, #0, #1)", self.definition)
+            label = Label(latex, f"hessian({name_as_text(name)}, #0, #1)", self.definition)
             return Formula(labelled(form, label, point, direction))
         if variable.is_matrix and not variable.is_vector:
             raise ClaimError(
@@ -82,7 +82,9 @@ class NamedFunction:
         value = substitute(body, dict(zip(variables, self._fitted(*arguments), strict=True)))
         holes = ", ".join(f"#{position}" for position in range(len(arguments)))
         label = Label(
-            latex.format(name_as_latex(name), holes), text.format(name, holes), self.definition
+            latex.format(name_as_latex(name), holes),
+            text.format(name_as_text(name), holes),
+            self.definition,
         )
         return Formula(labelled(value, label, *arguments))
 
@@ -105,7 +107,11 @@ def named(name: str, *definition: Any) -> Any:
     body = lower(definition[-1])
     variables = [variable for each in definition[:-1] for variable in lower_all(each)]
     if not variables:
-        return Formula(labelled(body, Label(name_as_latex(name), name, Definition(name, (), body))))
+        return Formula(
+            labelled(
+                body, Label(name_as_latex(name), name_as_text(name), Definition(name, (), body))
+            )
+        )
     bound: list[Term] = []
     for variable in variables:
         if variable.op is not Op.SYMBOL:

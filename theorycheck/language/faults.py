@@ -99,6 +99,8 @@ def fault_from(error: BaseException, file: str, line: int) -> Fault:
     # The private package's name, and the paths in an import error, mean nothing to a reader.
     cause = re.sub(r"_theorycheck_[0-9a-f]+| \((/|[A-Z]:\\)[^()]*\)$", "", cause)
     advice = next((advice for pattern, advice in _ADVICE if re.search(pattern, cause)), None)
+    if advice is None and not own and frames and Path(frames[-1][0]).is_relative_to(_PACKAGE):
+        advice = "This is a fault of theorycheck, not of the claim. Please report it."
     return Fault(file, line, cause, advice or "Correct the code on this line.")
 
 

@@ -30,13 +30,23 @@ def name_as_latex(name: str) -> str:
     """`x_star`, `x0` and `eta_max` as a mathematician writes them. LaTeX is left as it is."""
     name = restored(name)
     if not name.isidentifier():
-        return name if re.search(r"[\\^_{(]", name) else rf"\text{{{name.translate(_ESCAPES)}}}"
+        is_markup = re.search("[<>]", name) and "\\" not in name
+        return (
+            name
+            if re.search(r"[\\^_{(]", name) and not is_markup
+            else rf"\text{{{name.translate(_ESCAPES)}}}"
+        )
     head, *parts = [p for p in re.split(r"_|(?<=\D)(?=\d+$)", name) if p] or [r"\_"]
     shown = _word(head)
     for decoration in (part for part in parts if part in _DECORATIONS):
         shown = _DECORATIONS[decoration].format(shown)
     below = ",".join(_word(part) for part in parts if part not in _DECORATIONS)
     return f"{shown}_{{{below}}}" if below else shown
+
+
+def name_as_text(name: str) -> str:
+    """A name in LaTeX stands in `$...$`, as in all prose."""
+    return f"${restored(name)}$" if re.search(r"[\\^{]", restored(name)) else name
 
 
 def _word(word: str) -> str:

@@ -3,6 +3,7 @@
 import re
 from fractions import Fraction
 
+from theorycheck.language.labels import name_as_text
 from theorycheck.language.printer import Binding, Form, Printed, Printer, as_decimal, fill
 from theorycheck.language.terms import Op, Term
 
@@ -75,11 +76,11 @@ class _Text(Printer):
     def special(self, term: Term) -> Printed:
         if term.op is Op.ITERATE:
             name = re.sub(r"[_^]?\{?\(?#\)?\}?", "", term.args[0].data[term.data])
-            return f"{name}[{self(term.args[1])}]", ATOM
+            return f"{name_as_text(name)}[{self(term.args[1])}]", ATOM
         if term.op is Op.NAMED:
             return fill(term.data.text, [self(arg) for arg in term.args[1:]]), ATOM
         if term.op is Op.SYMBOL:
-            return term.data.name, ATOM
+            return name_as_text(term.data.name), ATOM
         shown = [self(arg) for arg in term.args]
         if term.op is Op.MATRIX:
             width = int(term.columns.data)

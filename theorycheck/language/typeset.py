@@ -2,12 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from fractions import Fraction
 
 from theorycheck.language import build
 from theorycheck.language.claim import Claim
 from theorycheck.language.iteration import Recursion
 from theorycheck.language.labels import Definition, keeps_its_name, name_as_latex
 from theorycheck.language.latex import domain_latex, latex
+from theorycheck.language.sizes import Range, listed
+from theorycheck.language.sweep import sweep
 from theorycheck.language.terms import ONE, ZERO, Op, Term
 from theorycheck.language.text import text
 from theorycheck.results import Typeset
@@ -16,22 +19,42 @@ from theorycheck.results import Typeset
 def typeset(claim: Claim) -> Typeset:
     statement = claim.statement
     shown = list(_shown_terms(*statement.hypotheses, statement.conclusion))
-    groups: dict[object, list[Term]] = defaultdict(list)
-    for symbol in sorted(
-        statement.variables, key=lambda s: (s not in statement.dimensions, s.is_scalar)
-    ):
-        groups[symbol.shape, symbol.data.integer, symbol.data.sign].append(symbol)
     described = (term.data.domain(latex) for term in shown if hasattr(term.data, "domain"))
     listings = (getattr(term.data, "listing", None) for term in shown)
     given = ", ".join(map(text, statement.hypotheses))
     return Typeset(
         conclusion=latex(statement.conclusion),
         hypotheses=[latex(hypothesis) for hypothesis in statement.hypotheses],
-        domains=[*(domain_latex(*group) for group in groups.values()), *dict.fromkeys(described)],
+        domains=[*_domains(claim), *dict.fromkeys(described)],
         definitions=list(dict.fromkeys(line for term in shown for line in _definitions(term))),
         listings=list(dict.fromkeys(filter(None, listings))),
         text=(f"if {given}, then " if given else "") + text(statement.conclusion),
     )
+
+
+def _domains(claim: Claim) -> Iterator[str]:
+    """Symbols with one domain share a line. A random claim speaks only of its `sizes=`."""
+    statement = claim.statement
+    sizes = claim.sizes if statement.is_random else {}
+    groups: dict[object, list[Term]] = defaultdict(list)
+    for symbol in sorted(
+        statement.variables, key=lambda s: (s not in statement.dimensions, s.is_scalar)
+    ):
+        if symbol in sizes:
+            is_step = symbol is sweep(statement, sizes).index
+            yield rf"{latex(symbol)} \in {_values(symbol, sizes[symbol], is_step)}"
+        else:
+            groups[symbol.shape, symbol.data.integer, symbol.data.sign].append(symbol)
+    yield from (domain_latex(*group) for group in groups.values())
+
+
+def _values(symbol: Term, entry: Range | tuple[Fraction, ...], is_step: bool) -> str:
+    shown = [latex(build.number(value)) for value in listed(entry)]
+    if not isinstance(entry, Range):
+        return rf"\{{{', '.join(shown)}\}}"
+    if not symbol.data.integer:
+        return f"[{shown[0]}, {shown[1]}]"
+    return rf"\{{{shown[0]}, {entry.low + 1}, \dots{f', {shown[1]}' if is_step else ''}\}}"
 
 
 def _shown_terms(*roots: Term) -> Iterator[Term]:

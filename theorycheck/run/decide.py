@@ -23,6 +23,11 @@ def decide(claim: Claim, seed: int, effort: Effort) -> Verdict:
     return known[seed, effort]
 
 
+def remember(claim: Claim, seed: int, effort: Effort, verdict: Verdict) -> None:
+    """Take over a lemma's verdict from the worker that decided it."""
+    _verdicts.setdefault(claim, {})[seed, effort] = verdict
+
+
 @dataclass(frozen=True)
 class _Decision:
     """Each engine is imported where it is used: a claim pays only for those that it needs."""
