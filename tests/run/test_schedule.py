@@ -4,7 +4,7 @@ from pathlib import Path
 import mpmath
 import numpy as np
 
-from tests.run.support import GAUSSIAN, TRUE, InProcessPool, misbehaving, write
+from tests.run.support import FALSE, GAUSSIAN, TRUE, InProcessPool, misbehaving, write
 from theorycheck.run import steps
 from theorycheck.run.collect import collect
 from theorycheck.run.entries import Entry
@@ -73,6 +73,17 @@ def test_a_files_global_settings_reach_no_other_claim():
     write("claims/b.py", "import mpmath, numpy", misbehaving("probe", probe))
     assert run(1)[0]["probe"].verdict != "error"
     assert (mpmath.mp.dps, np.geterr()["divide"]) == (15, "warn")
+
+
+def test_a_theorem_waits_for_its_lemmas_and_takes_only_proofs_from_them():
+    theorem = "{0} = Claim('T', holds=x**2 + 1 >= 0, using=[{1}])\n".format
+    write("claims/a.py", "from .b import *\n", theorem("good", "square"), theorem("bad", "cube"))
+    write("claims/b.py", TRUE, FALSE)
+    results, pool = run(2)
+    handed = {step.work.args[1]: step.work.args[2].args[1] for _, (step,) in pool.history[2:]}
+    assert handed["good"] == {"claims/b.py::square": results["square"].evidence}
+    assert handed["bad"] == {}
+    assert (results["good"].verdict, results["bad"].verdict) == ("proved", "supported")
 
 
 def test_models_are_linked_through_shared_samplers():

@@ -19,7 +19,7 @@ from theorycheck.verdicts import Error, Verdict
 
 def entry_of(claim: Claim | BrokenClaim, base: Path) -> Entry:
     entry = Entry(
-        id=_id(claim, base),
+        id=id_of(claim, base),
         name=claim.name,
         title=claim.title,
         file=relative(claim.file, base),
@@ -40,8 +40,8 @@ def entry_of(claim: Claim | BrokenClaim, base: Path) -> Entry:
         source=claim.source,
         notes=claim.notes,
         reading=claim.reading,
-        using=[_id(lemma, base) for lemma in claim.using if lemma.collected],
-        corrected_by=_id(claim.corrected_by, base) if claim.corrected_by else None,
+        using=[id_of(lemma, base) for lemma in claim.using if lemma.collected],
+        corrected_by=id_of(claim.corrected_by, base) if claim.corrected_by else None,
         is_random=claim.statement.is_random,
         samplers=sorted({each.name for each in quantities if each.is_sampled}),
         captions=[figure.caption for figure in claim.figures],
@@ -67,7 +67,7 @@ def portable_fault(fault: Fault, base: Path) -> Fault:
     )
 
 
-def _id(claim: Claim | BrokenClaim, base: Path) -> str:
+def id_of(claim: Claim | BrokenClaim, base: Path) -> str:
     return f"{relative(claim.file, base)}::{claim.name}"
 
 

@@ -1,7 +1,7 @@
 """Checking collected claims on a pool: the verdicts, and if asked, audits and figures."""
 
 import logging
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 from functools import partial
 
@@ -14,7 +14,7 @@ from theorycheck.run.job import Job
 from theorycheck.run.pool import Pool
 from theorycheck.run.settings import Settings
 from theorycheck.run.waves import Waves, by_model
-from theorycheck.verdicts import Error, Verdict
+from theorycheck.verdicts import Error, Proved, Verdict
 
 # A figure is a whole experiment, at the lecture's own size, in one step.
 _FIGURE_PATIENCE = 5
@@ -38,12 +38,15 @@ class Schedule:
         self._settings, self._shipped, self._audit = settings, shipped, audit
         self._jobs = [Job(entry, rank) for rank, entry in enumerate(entries)]
         self._finished: deque[Result] = deque()
+        self._deterministic = {
+            job.entry.id: job for job in self._jobs if not (job.entry.fault or job.entry.is_random)
+        }
+        self._waiting_for: defaultdict[Job, list[Job]] = defaultdict(list)
         for job in self._jobs:
             if job.entry.fault:
                 self._decided(job, job.entry.fault)
             elif not job.entry.is_random:
-                task = job.task(partial(steps.decide, settings), partial(self._decided, job))
-                self._dispatcher.add([task], job.rank)
+                self._add_after_lemmas(job)
             if draw:
                 self._add_figures(job, draw)
         for group in by_model([job for job in self._jobs if job.entry.is_random]):
@@ -61,6 +64,18 @@ class Schedule:
         """Every claim that has its verdict, in reading order, even if a figure is still missing."""
         return [self._result(job, job.verdict) for job in self._jobs if job.verdict]
 
+    def _add_after_lemmas(self, job: Job) -> None:
+        """A lemma that is not in this run is decided along with the claim that uses it."""
+        lemmas = [self._deterministic[key] for key in job.entry.using if key in self._deterministic]
+        if undecided := [lemma for lemma in lemmas if not lemma.verdict]:
+            self._waiting_for[undecided[0]].append(job)
+            return
+        proved = {
+            each.entry.id: each.verdict for each in lemmas if isinstance(each.verdict, Proved)
+        }
+        work = partial(steps.decide_after, self._settings, proved)
+        self._dispatcher.add([job.task(work, partial(self._decided, job))], job.rank)
+
     def _add_figures(self, job: Job, draw: "steps.Draw") -> None:
         for index in range(len(job.entry.captions)):
             job.parts_left += 1
@@ -71,6 +86,8 @@ class Schedule:
 
     def _decided(self, job: Job, outcome: Verdict | Fault) -> None:
         job.verdict = Error(outcome) if isinstance(outcome, Fault) else outcome
+        for user in self._waiting_for.pop(job, ()):
+            self._add_after_lemmas(user)
         if self._audit and not isinstance(job.verdict, Error):
             job.parts_left += 1
             work = partial(steps.audit, self._settings, job.verdict)

@@ -7,7 +7,7 @@ run, so that the scheduler never pays for SymPy.
 from __future__ import annotations
 
 import pickle
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from importlib import import_module
 from typing import TYPE_CHECKING, TypeAlias, TypeVar
 
@@ -19,7 +19,7 @@ from theorycheck.run.entries import Entry, failed_file
 from theorycheck.run.messages import Workplace
 from theorycheck.run.settings import Settings
 from theorycheck.run.sources import Source, located
-from theorycheck.verdicts import Verdict
+from theorycheck.verdicts import Proved, Verdict
 
 if TYPE_CHECKING:
     from theorycheck.language.claim import BrokenClaim, Claim
@@ -88,6 +88,19 @@ def decide(settings: Settings, claim: Claim, place: Workplace) -> Verdict:
             observed.append(observe(request, claim, place))
             place.report_progress()
     return requests
+
+
+def decide_after(
+    settings: Settings, proved: Mapping[str, Proved], claim: Claim, place: Workplace
+) -> Verdict:
+    """The same, without proving again the lemmas, by id, that another worker has proved."""
+    from theorycheck.run.decide import remember
+    from theorycheck.run.describe import id_of
+
+    for lemma in claim.using:
+        if lemma.collected and (verdict := proved.get(id_of(lemma, place.base))):
+            remember(lemma, settings.seed, settings.effort, verdict)
+    return decide(settings, claim, place)
 
 
 def look(
