@@ -93,9 +93,10 @@ class Refutation:
         return list(self._refine(model)) if self._refinements <= _MAX_REFINEMENTS else []
 
     def _generate(self, tier: int) -> Iterator[Premise]:
+        matrices = {symbol for symbol in self._scene.statements[0].free if symbol.is_matrix}
+        alike = [each for each in self._context.known if each.statement.free & matrices]
+        self._scene.include([self._denial, *(each.clause for each in (*self._premises(), *alike))])
         for source in TIERS[tier]:
-            self._scene.include(premise.clause for premise in self._premises())
-            self._scene.include([self._denial])
             yield from self._fresh(source(self._scene))
 
     def _fresh(self, facts: Iterator[Fact]) -> Iterator[Premise]:

@@ -1,10 +1,11 @@
 """What follows at once from a list of hypotheses."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from theorycheck.language import build
-from theorycheck.language.terms import ONE, Op, Term
+from theorycheck.language.terms import ONE, ZERO, Op, Term, walk
 from theorycheck.prove.budget import TooLargeError
 from theorycheck.prove.facts.definitions import definitions, domain
 from theorycheck.prove.normal import clauses
@@ -15,6 +16,7 @@ from theorycheck.prove.solver import Model, Solver
 
 _QUICK = 2_500  # units of work for a side condition
 _MAX_NESTED = 3
+_FUNCTIONS = (Op.APPLY, Op.POW, Op.DIV, Op.MAX, Op.MIN, Op.PIECEWISE)
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,7 @@ class Context:
         self.algebra = Algebra(solver.budget, self._entails)
         self.known: list[Premise] = []
         self._definitions: dict[int, list[Premise]] = {}
+        self._inside: dict[Premise, frozenset[Term]] = {}
         self._answers: dict[Clause, bool] = {}
         self._models: list[Model] = []
         self._asking: list[Clause] = []
@@ -51,6 +54,9 @@ class Context:
                 self._assume(hypothesis)
             restated = {premise.statement for premise in self.known[earlier:]}
             self.known[:earlier] = [p for p in self.known[:earlier] if p.statement not in restated]
+        with suppress(TooLargeError):
+            for value in list(self.algebra.properties.consequences()):
+                self._assume(build.ge(self.algebra.readable(value), ZERO))
 
     def _assume(self, hypothesis: Term) -> None:
         algebra = self.algebra
@@ -124,12 +130,22 @@ class Context:
         found = {each.clause: each for each in self.known if not each.clause.indices}
         while waiting:
             index = waiting.pop(0)
-            mentions = [each for each in self.known if index in each.clause.indices]
+            mentions = [each for each in self.known if self._mentions(each, index)]
             for premise in (*mentions, *self.definitions(index)):
                 found.setdefault(premise.clause, premise)
                 waiting += sorted(premise.clause.indices - seen)
                 seen |= premise.clause.indices
         return list(found.values())
+
+    def _mentions(self, premise: Premise, index: int) -> bool:
+        """Directly, or inside a scalar function: |x| <= 1 speaks of x."""
+        atoms = self.algebra.ring.atoms
+        if premise not in self._inside:
+            functions = [atoms[i] for i in premise.clause.indices if atoms[i].op in _FUNCTIONS]
+            radicands = (self.algebra.radicals.get(i) for i in premise.clause.indices)
+            functions += [atoms[i] for pair in radicands if pair for i in pair[1].indices]
+            self._inside[premise] = frozenset(walk(*functions))
+        return index in premise.clause.indices or atoms[index] in self._inside[premise]
 
     def _entails(self, clause: Clause) -> bool:
         if clause in (clauses.TRUE, clauses.FALSE):

@@ -82,7 +82,7 @@ class _Writer:
     def _close(self, derivation: Derivation, reason: str) -> None:
         conclusion, premises = derivation.goal.conclusion, derivation.reduction.premises
         if premises is None:
-            self.say(reason, conclusion)
+            self.say(reason, derivation.reduction.shown or conclusion)
             return
         needed = premises()
         names = dict.fromkeys(p.name for p in needed if p.name not in _ROUTINE)

@@ -14,6 +14,7 @@ TIERS: tuple[tuple[Callable[[Scene], Iterator[Fact]], ...], ...] = (
         sums.whole_numbers,
         powers.single,
         powers.pairs,
+        powers.against_exp,
         exponentials.tangents,
         exponentials.monotone,
         trigonometry.linear,
@@ -22,11 +23,11 @@ TIERS: tuple[tuple[Callable[[Scene], Iterator[Fact]], ...], ...] = (
         forms.traces,
         norms.triangle,
         norms.products,
+        norms.perturbations,
         sums.closed_forms,
         sums.terms,
     ),
     (
-        powers.against_exp,
         powers.convexity,
         exponentials.curves,
         exponentials.paired_tangents,
@@ -35,6 +36,7 @@ TIERS: tuple[tuple[Callable[[Scene], Iterator[Fact]], ...], ...] = (
         norms.comparisons,
         norms.spectra,
         sums.integrals,
+        sums.factorials,
     ),
     (exponentials.series, exponentials.products, trigonometry.pairs, forms.determinants),
 )

@@ -149,6 +149,10 @@ def _invariant(algebra: Algebra, atom: Term) -> Iterator[Fact]:
             yield fact("positive semidefinite", y >= 0)
             if atom.op is Op.TRACE and algebra.knows(_is(atom.args[0], "positive_definite")):
                 yield fact("positive definite", y > 0)
+            if atom.op is Op.SCALAR and len(word) > 2:
+                inside, end = (algebra.words.product(part, ONE) for part in (word[1:-1], word[-1:]))
+                if word[0] ^ 1 == word[-1] and algebra.knows(_is(inside, "positive_definite")):
+                    yield fact("positive definite", Formula(build.inner(end, end)) > 0, y > 0)
         return
     matrix = atom.args[0]
     normal = algebra.matrix(matrix)

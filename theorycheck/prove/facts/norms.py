@@ -76,6 +76,12 @@ def products(scene: Scene) -> Iterator[Fact]:
         if inside.op is Op.INVERSE and whole.data == "spectral":
             invertible = Formula(build.has_property(inside.args[0], "invertible"))
             yield fact(name, invertible, Formula(whole) * _norm(inside.args[0], "spectral") >= 1)
+            normal = scene.algebra.matrix(inside.args[0])
+            if shift := normal.terms.get(()):  # for R = (cI + N)⁻¹, cR = I - NR
+                c = Formula(scene.algebra.term(shift))
+                rest = Formula(inside.args[0]) - c * Formula(build.identity(inside.rows))
+                bound = 1 + _norm(rest.term, "spectral") * Formula(whole)
+                yield fact("the Neumann series", invertible, abs(c) * Formula(whole) <= bound)
         if inside.op is Op.MATMUL and whole.data == "row":
             left, right = inside.args
             yield fact(name, Formula(whole) <= _norm(left, "row") * _norm(right, "spectral"))
@@ -193,3 +199,22 @@ def spectra(scene: Scene) -> Iterator[Fact]:
             yield fact(
                 "singular values", *inside, equal(Formula(k), Formula(matrix.columns)), lowest
             )
+
+
+def perturbations(scene: Scene) -> Iterator[Fact]:
+    """How extreme eigenvalues and determinants change with the matrix."""
+    for first, second in permutations(scene.find(Op.EIGENVALUE)[:4], 2):
+        (a,), (b,) = first.args, second.args
+        if first.data == second.data != "min_positive" and a.shape == b.shape:
+            both = [Formula(build.has_property(each, "symmetric")) for each in (a, b)]
+            change, difference = Formula(first) - Formula(second), build.sub(a, b)
+            top = Formula(build.eigenvalue(difference, "max"))
+            yield fact("Weyl's inequality", *both, change <= top)
+            yield fact("Weyl's inequality", *both, change <= _norm(difference, "spectral"))
+    for first, second in permutations(scene.find(Op.DET)[:4], 2):
+        (a,), (b,) = first.args, second.args
+        if a.shape == b.shape:
+            difference = build.sub(a, b)
+            both = [Formula(build.has_property(each, "psd")) for each in (b, difference)]
+            bound = Formula(second) + Formula(build.det(difference))
+            yield fact("Minkowski's determinant inequality", *both, Formula(first) >= bound)

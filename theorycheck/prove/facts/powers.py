@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from theorycheck.language.formula import Formula
 from theorycheck.language.terms import Op
-from theorycheck.prove.facts.scene import EULER, Fact, Scene, call, equal, fact
+from theorycheck.prove.facts.scene import EULER, Fact, Scene, equal, fact
 from theorycheck.prove.normal.powers import MAX_EXPANDED
 
 _MAX_POWERS = 6
@@ -95,11 +95,10 @@ def against_exp(scene: Scene) -> Iterator[Fact]:
             yield fact(
                 "$b \\le e^{b-1}$ and $u e^{-u} \\le 1/e$", *guards, e * (1 - b) * y * EULER <= 1
             )
-            if scene.mentions("exp"):
-                bound = call("exp", e * (b - 1))
-                scene.typed.append(bound.term)
-                yield fact("$b \\le e^{b-1}$", *guards, y <= bound)
-                yield fact("$b < e^{b-1}$", b >= 0, e > 0, ~equal(b, 1), y < bound)
+            for term in scene.find(Op.APPLY, "exp")[:_MAX_POWERS]:
+                u, bound = Formula(term.args[0]), Formula(term)
+                yield fact("$b \\le e^{b-1}$", *guards, e * (b - 1) <= u, y <= bound)
+                yield fact("$b \\le e^{b-1}$", *guards, e * (b - 1) <= -u, y * bound <= 1)
 
 
 def convexity(scene: Scene) -> Iterator[Fact]:

@@ -8,7 +8,7 @@ from theorycheck.evaluate import Rigorous, Undefined, rigorously
 from theorycheck.evaluate.algebraic import ball
 from theorycheck.language import build
 from theorycheck.language.formula import Formula
-from theorycheck.language.terms import Op, Term, walk
+from theorycheck.language.terms import Op, Term
 from theorycheck.prove.normal.algebra import Algebra
 from theorycheck.prove.normal.clauses import Clause
 from theorycheck.prove.normal.ratio import fraction
@@ -105,6 +105,3 @@ class Scene:
         """Whether the scene speaks of some part of the term that is more than a symbol."""
         atoms = self.algebra.ring.atoms_of(self.algebra.scalar(term))
         return any(atom.op is not Op.SYMBOL and atom in self.atoms for atom in atoms)
-
-    def mentions(self, function: str) -> bool:
-        return any(term.op is Op.APPLY and term.data == function for term in walk(*self.atoms))

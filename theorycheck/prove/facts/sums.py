@@ -8,6 +8,7 @@ from theorycheck.language import build
 from theorycheck.language.formula import Formula
 from theorycheck.language.terms import Op, Term, free_symbols, substitute, walk
 from theorycheck.prove.facts.scene import (
+    EULER,
     PI,
     Fact,
     Scene,
@@ -152,3 +153,24 @@ def integrals(scene: Scene) -> Iterator[Fact]:
                 )
                 if p == -2:
                     yield fact("the Basel sum", 6 * y < PI**2)
+
+
+def factorials(scene: Scene) -> Iterator[Fact]:
+    algebra = scene.algebra
+    for term in scene.find(Op.APPLY, "factorial"):
+        y, n = Formula(term), Formula(term.args[0])
+        if algebra.is_integer(algebra.scalar(n.term)):
+            for growth in ((n / EULER) ** n, n**n * call("exp", -n)):
+                middle = call("sqrt", 2 * PI * n) * growth
+                yield fact(
+                    "Stirling's formula",
+                    n >= 1,
+                    (y > middle) & (y * (12 * n - 1) < 12 * n * middle),
+                )
+                yield fact("Stirling's formula", n >= 1, y <= EULER * call("sqrt", n) * growth)
+                yield fact("Stirling's formula", n >= 1, y >= EULER * growth)
+    for term in scene.find(Op.BINOMIAL):
+        y, (n, k) = Formula(term), map(Formula, term.args)
+        if all(algebra.is_integer(algebra.scalar(argument)) for argument in term.args):
+            for bound in (y >= (n / k) ** k, y <= (EULER * n / k) ** k, y <= n**k, y <= 2**n):
+                yield fact("bounds on binomial coefficients", k >= 1, k <= n, bound)

@@ -12,6 +12,7 @@ from theorycheck.language.definedness import is_infinite
 from theorycheck.language.iteration import Recursion
 from theorycheck.language.terms import Op, Sign, Term, Variable, substitute
 from theorycheck.prove.normal.ratio import NOUGHT, Ratio, monomials, product, total
+from theorycheck.prove.normal.traces import is_index
 from theorycheck.prove.normal.words import Matrix, is_unit
 
 if TYPE_CHECKING:
@@ -156,6 +157,32 @@ def _count(algebra: Algebra, size: Ratio) -> Ratio:
     return algebra.scalar(build.maximum(algebra.term(size), build.number(0)))
 
 
+def _covers(algebra: Algebra, binder: Term, size: Term) -> bool:
+    """Whether the range is that of all indices of this size."""
+    return length(algebra, binder) == algebra.scalar(size) and not algebra.scalar(binder.args[1])
+
+
+def _selected(algebra: Algebra, binder: Term, variable: Term, monomial: Ratio) -> Term | None:
+    """The one index i whose term is not 0, if a factor is the entry of I at i and the variable."""
+    words = algebra.words
+    for atom in algebra.ring.atoms_of(Ratio.whole(monomial.top)):
+        letters = [words.plain(letter) for letter in words.of_atom.get(atom, ())]
+        if (
+            len(letters) == 2
+            and all(map(is_unit, letters))
+            and _covers(algebra, binder, letters[0].rows)
+        ):
+            for own, other in (letters, letters[::-1]):
+                index = other.args[1]
+                if (
+                    own.args[1] is variable
+                    and variable not in index.free
+                    and is_index(algebra, index, other.rows)
+                ):
+                    return index
+    return None
+
+
 def scalar_sum(algebra: Algebra, term: Term) -> Ratio:
     if (size := length(algebra, term)) is None:
         return algebra.ring.atom(term)
@@ -165,6 +192,8 @@ def scalar_sum(algebra: Algebra, term: Term) -> Ratio:
     for fixed, moving in separated(algebra, algebra.scalar(at(term, variable)), variable):
         if moving.constant is not None:
             result += fixed * moving * _count(algebra, size)
+        elif (index := _selected(algebra, term, variable, moving)) is not None:
+            result += fixed * algebra.scalar(substitute(algebra.term(moving), {variable: index}))
         else:
             piece, settled = _sum_of(algebra, term, variable, algebra.term(moving))
             result += fixed * (algebra.ring.atom(piece) if settled else algebra.scalar(piece))
@@ -201,8 +230,7 @@ def _letter_sum(
     if weight.constant is None:
         body = build.mul(algebra.term(weight), body)
     elif word == (word[0], word[0] ^ 1) and is_unit(first) and first.args[1] is variable:
-        whole = length(algebra, binder) == algebra.scalar(first.rows)
-        if whole and not algebra.scalar(binder.args[1]):
+        if _covers(algebra, binder, first.rows):
             return Matrix.identity(first.rows)
     letter, settled = _sum_of(algebra, binder, variable, body)
     if not settled:

@@ -98,6 +98,14 @@ def _determinant(algebra: Algebra, matrix: Matrix) -> Ratio:
     words, size = algebra.words, matrix.rows
     if not matrix.terms:
         return NOUGHT
+    if len(matrix.terms) == 2 and matrix.terms.get(()) == UNITY:  # det(I + XY) is det(I + YX)
+        word = max(matrix.terms)
+        turns = (word[start:] + word[:start] for start in range(len(word)))
+        best = min(turns, key=lambda turn: (words.letters[turn[0]].rows is not ONE, turn))
+        turned = words.word(best).scaled(matrix.terms[word])
+        matrix = Matrix.identity(size := turned.rows) + turned
+        if not matrix.terms:
+            return NOUGHT
     content, core = words.primitive(_either_way(algebra, matrix))
     if not core.single:
         return algebra.ring.atom(build.det(words.term(_either_way(algebra, matrix))))

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from itertools import combinations
 from typing import TYPE_CHECKING
 
 from theorycheck.language.terms import MatrixProperty, Op
@@ -12,6 +14,7 @@ from theorycheck.prove.normal.words import Matrix
 if TYPE_CHECKING:
     from theorycheck.prove.normal.algebra import Algebra
 
+_MAX_PAIRED = 5
 _IMPLIED: dict[MatrixProperty, tuple[MatrixProperty, ...]] = {
     "positive_definite": ("psd", "invertible"),
     "orthogonal": ("invertible",),
@@ -26,14 +29,44 @@ class Properties:
         self._given: list[tuple[Matrix, MatrixProperty]] = []
 
     def assume(self, matrix: Matrix, name: MatrixProperty) -> None:
+        if name in ("psd", "positive_definite") and (inside := self._congruent(matrix)):
+            self.assume(inside, name)
         for each in (name, *_IMPLIED.get(name, ())):
             if (matrix, each) not in self._given:
                 self._given.append((matrix, each))
+
+    def _congruent(self, matrix: Matrix) -> Matrix | None:
+        """M, if the matrix is RᵀMR for an invertible letter R."""
+        ends = {(word[0] ^ 1, word[-1]) if len(word) > 1 else (-1, -2) for word in matrix.terms}
+        if len(ends) != 1 or (pair := ends.pop())[0] != pair[1]:
+            return None
+        inside = {word[1:-1]: value for word, value in matrix.terms.items()}
+        return (
+            Matrix(matrix.rows, matrix.rows, inside) if self._is_invertible_word(pair[1:]) else None
+        )
 
     def given(self, name: MatrixProperty) -> list[Matrix]:
         collect = self._algebra.words.collect  # rules may have been added since
         found = [collect(m.rows, m.columns, m.terms.items()) for m, n in self._given if n == name]
         return [matrix for i, matrix in enumerate(found) if matrix not in found[:i]]
+
+    def consequences(self) -> Iterator[Ratio]:
+        """Scalars that are not negative: c, if two psd matrices add up to c times a definite one."""
+        algebra = self._algebra
+        for first, second in combinations(self.given("psd")[:_MAX_PAIRED], 2):
+            for word in (
+                sorted(first.terms.keys() & second.terms.keys())
+                if first.rows is second.rows
+                else ()
+            ):
+                weight = -first.terms[word] / second.terms[word]
+                if algebra.is_nonzero(second.terms[word]) and algebra.is_nonnegative(weight):
+                    both = first + second.scaled(weight)
+                    for definite in (Matrix.identity(first.rows), *self.given("positive_definite")):
+                        if (factor := both.over(definite)) and algebra.is_nonzero(
+                            Ratio.whole(factor.bottom)
+                        ):
+                            yield factor
 
     def equations(self, matrix: Matrix, name: MatrixProperty) -> list[Matrix]:
         """Matrices that are zero if this one has the property."""
@@ -106,6 +139,8 @@ class Properties:
         letter = words.plain(word[0])
         if letter.op in (Op.INVERSE, Op.MATPOW):
             return self.has(algebra.matrix(letter.args[0]), "psd")
+        if letter.op is Op.HADAMARD and letter.rows is letter.columns:  # Schur's product theorem
+            return all(self.has(algebra.matrix(factor), "psd") for factor in letter.args)
         # A is psd when A - B and B are.
         alone = words.word(word)
         return any(

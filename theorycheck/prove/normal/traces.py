@@ -90,7 +90,7 @@ def _entry(algebra: Algebra, word: Word) -> Iterator[Term]:
         j = last.args[1]
         if i is j:
             yield ONE
-        elif all(_is_index(algebra, k, last.rows) for k in (i, j)):
+        elif all(is_index(algebra, k, last.rows) for k in (i, j)):
             yield build.piecewise((ONE, build.eq(i, j)), (ZERO, build.ne(i, j)))
     elif len(word) == 2 or (len(word) == 3 and is_unit(last)):
         j = ZERO if len(word) == 2 else last.args[1]
@@ -101,7 +101,7 @@ def _entry(algebra: Algebra, word: Word) -> Iterator[Term]:
         elif middle.op is Op.MAP:
             yield substitute(middle.args[0], {middle.bound[0]: build.entry(middle.args[1], i, j)})
         elif middle.op in (Op.MATRIX, Op.DATA) and i.op is j.op is Op.NUMBER:
-            if _is_index(algebra, i, middle.rows) and _is_index(algebra, j, middle.columns):
+            if is_index(algebra, i, middle.rows) and is_index(algebra, j, middle.columns):
                 yield listed_entry(middle, int(i.data), int(j.data))
 
 
@@ -111,7 +111,7 @@ def listed_entry(matrix: Term, i: int, j: int) -> Term:
     return matrix.args[i * int(matrix.columns.data) + j]
 
 
-def _is_index(algebra: Algebra, index: Term, size: Term) -> bool:
+def is_index(algebra: Algebra, index: Term, size: Term) -> bool:
     value = algebra.scalar(index)
     return algebra.is_natural(value) and algebra.is_positive(algebra.scalar(size) - value)
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from theorycheck.language import build
 from theorycheck.language.definedness import within
+from theorycheck.language.iteration import Recursion
 from theorycheck.language.terms import ONE, ZERO, Op, Term, substitute, walk
 from theorycheck.prove.facts.scene import outside_binders
 from theorycheck.prove.goals import Goal, Reduction
@@ -87,10 +88,21 @@ def _without_roots(goal: Goal, search: Search) -> tuple[Goal, str]:
     return (goal.concluding(both), "Square both sides. ") if both else (goal, "")
 
 
+def _suits(conclusion: Term) -> bool:
+    """A comparison of matrix terms, unless it ties an iterate to its step number or its start."""
+    terms = list(outside_binders(conclusion))
+    iterates = [term for term in terms if term.op is Op.ITERATE and term.args[1].free]
+    rest = substitute(conclusion, {each: build.zero_like(each) for each in iterates})
+    ties = {s for each in iterates for s in (*each.args[1].free, *Recursion.of(each).starts)}
+    return (
+        is_comparison(conclusion)
+        and any(t.is_matrix for t in walk(conclusion))
+        and ties.isdisjoint(rest.free)
+    )
+
+
 def eigenbasis(goal: Goal, search: Search) -> Iterator[Reduction]:
-    if not is_comparison(goal.conclusion) or not any(
-        term.is_matrix for term in walk(goal.conclusion)
-    ):
+    if not _suits(goal.conclusion):
         return
     algebra, (goal, first) = search.algebra(goal), _without_roots(goal, search)
     wanted = _words(algebra, goal.conclusion)
@@ -117,7 +129,21 @@ def _diagonalised(
     eigenvalue = build.entry(values, i)
 
     def coordinate(vector: Word) -> Term:
+        if is_image(vector):
+            length = build.apply("sqrt", spectrum.of_word(spectrum.word, eigenvalue) or ZERO)
+            return build.mul(length, along_left(vector[1:]))
         return build.inner(build.column(basis, i), words.product(vector, ONE))
+
+    # If S = AᵀA has the eigenvector q, then Aq is sqrt(eigenvalue) times a unit vector or 0.
+    left = goal.new_symbol(
+        "U V W", shape=(words.letters[spectrum.word[0]].columns, size), avoid=[basis]
+    )
+
+    def is_image(vector: Word) -> bool:
+        return spectrum.word == (vector[0], vector[0] ^ 1)
+
+    def along_left(vector: Word) -> Term:
+        return build.inner(build.column(left, i), words.product(vector, ONE))
 
     def in_basis(vector: Word) -> Term | None:
         """A coordinate of f(S) u, for the longest f."""
@@ -179,11 +205,9 @@ def _diagonalised(
             if all(part for part, _ in parts):
                 terms = (build.mul(algebra.term(value), part) for part, value in parts if part)
                 facts.append(build.eq(build.add(*terms), ZERO))
-    for vector in sorted(vectors):  # the range of Aᵀ is orthogonal to the kernel of AᵀA
-        if spectrum.word == (vector[0], vector[0] ^ 1):
-            facts.append(
-                build.any_of(build.ne(eigenvalue, ZERO), build.eq(coordinate(vector), ZERO))
-            )
+    for vector in filter(is_image, sorted(vectors)):  # Bessel's inequality
+        whole = build.power(build.norm(words.product(vector[1:], ONE)), TWO)
+        reached.append(build.le(_total(build.power(along_left(vector[1:]), TWO), i, size), whole))
     inside = within(i, ZERO, build.sub(size, ONE))
     every = [build.quantified(Op.FOR_ALL, (i,), build.implies(inside, fact)) for fact in facts]
     if rest.conclusion is goal.conclusion:
@@ -195,9 +219,7 @@ def _diagonalised(
 
 
 def standard_basis(goal: Goal, search: Search) -> Iterator[Reduction]:
-    if not is_comparison(goal.conclusion) or not any(
-        term.is_matrix for term in walk(goal.conclusion)
-    ):
+    if not _suits(goal.conclusion):
         return
     algebra, (goal, first) = search.algebra(goal), _without_roots(goal, search)
     words, i = algebra.words, goal.new_symbol("i j k", integer=True)

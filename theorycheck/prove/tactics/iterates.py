@@ -59,6 +59,12 @@ def closed_form(goal: Goal, search: Search) -> Iterator[Reduction]:
         factor = _linear_part(algebra, update, state)
         if factor is None or not factor.free.isdisjoint((state, k)):
             continue
+        if (
+            goal.conclusion.op is not Op.EQ
+            and factor.is_matrix
+            and not search.knows(goal, build.has_property(factor, "symmetric"))
+        ):
+            continue  # little is known of its powers; induction does better
         for point in list(dict.fromkeys(_fixed_points(goal, update, state, factor)))[
             :_MAX_FIXED_POINTS
         ]:

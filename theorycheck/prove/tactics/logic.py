@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from theorycheck.language import build
-from theorycheck.language.terms import TRUE, Op, Term
+from theorycheck.language.terms import TRUE, ZERO, Op, Term
 from theorycheck.prove.goals import Goal, Reduction
 from theorycheck.prove.search import Search
 
@@ -48,6 +48,11 @@ def connectives(goal: Goal, search: Search) -> Iterator[Reduction]:
 
 
 def _plain(hypothesis: Term, goal: Goal) -> Term:
+    if hypothesis.op is Op.NE and hypothesis.args[0].is_matrix:
+        left, right = hypothesis.args
+        return build.gt(build.norm(left if right.op is Op.ZEROS else build.sub(left, right)), ZERO)
+    if hypothesis.op is Op.NE and hypothesis.args[1] is ZERO and hypothesis.args[0].op is Op.NORM:
+        return build.gt(*hypothesis.args)
     if hypothesis.op is Op.NOT:
         return opposite(hypothesis.args[0])
     if hypothesis.op is Op.IMPLIES and set(build.conjuncts(hypothesis.args[0])) <= set(

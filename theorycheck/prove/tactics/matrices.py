@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from theorycheck.language import build
-from theorycheck.language.terms import ONE, ZERO, Op, Term, substitute
+from theorycheck.language.terms import ONE, ZERO, Op, Term, free_symbols, substitute, walk
 from theorycheck.prove.facts.scene import outside_binders
 from theorycheck.prove.goals import Goal, Reduction, with_side_conditions
 from theorycheck.prove.search import Search
@@ -107,3 +107,29 @@ def attained(goal: Goal, search: Search) -> Iterator[Reduction]:
         rest = goal.assuming(build.eq(_squared_norm(v), ONE), build.eq(extreme, value))
         rest = rest.concluding(substitute(goal.conclusion, {extreme: value}))
         yield Reduction("Take a unit vector {0} with {1}.", (rest,), (v, build.eq(extreme, value)))
+
+
+def whiten(goal: Goal, search: Search) -> Iterator[Reduction]:
+    """Two symmetric matrices, one definite, are RᵀR and RᵀSR: then only S is left to study."""
+    squares = [s for s in free_symbols(goal.conclusion) if s.is_matrix and s.rows is s.columns]
+    inverted = {term.args[0] for term in walk(goal.conclusion) if term.op is Op.INVERSE}
+    if len(squares) != 2 or squares[0].shape != squares[1].shape:
+        return
+    for definite, other in (squares, squares[::-1]):
+        needed = (
+            build.has_property(definite, "positive_definite"),
+            build.has_property(other, "symmetric"),
+        )
+        if definite in inverted and all(search.knows(goal, each) for each in needed):
+            root = goal.new_symbol("R W", shape=(other.rows, other.rows))
+            middle = goal.new_symbol("S T", shape=(other.rows, other.rows))
+            flipped = build.transpose(root)
+            changes = {definite: build.mul(flipped, root), other: build.mul(flipped, middle, root)}
+            facts = build.has_property(root, "invertible"), build.has_property(middle, "symmetric")
+            changed = goal.substituted(changes)
+            rest = Goal(facts, changed.conclusion).assuming(*changed.hypotheses)
+            reason = "Write {0} and {1}, with {2} invertible."
+            yield Reduction(
+                reason, (rest,), (*(build.eq(*pair) for pair in changes.items()), root), quiet=True
+            )
+            return

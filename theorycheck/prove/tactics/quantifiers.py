@@ -1,6 +1,6 @@
 """For all, and there exists."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import islice, product
 
@@ -93,11 +93,21 @@ def _candidates(goal: Goal, variable: Term) -> list[Term]:
 
 def instantiate(goal: Goal, search: Search) -> Iterator[Reduction]:
     """Use each "for all" at the indices or values that the conclusion mentions."""
+    if (richer := _instantiated(goal, search, lambda bound: _candidates(goal, bound))) != goal:
+        yield Reduction("", (richer,), final=True)
+
+
+def at_index(goal: Goal, search: Search, index: Term) -> Goal:
+    """The goal, with what its hypotheses say of this index."""
+    return _instantiated(goal, search, lambda bound: [index] if bound.data.integer else [])
+
+
+def _instantiated(goal: Goal, search: Search, candidates: Callable[[Term], list[Term]]) -> Goal:
     found: list[Term] = []
     for hypothesis in goal.hypotheses:
         if hypothesis.op is not Op.FOR_ALL or not _is_plain(hypothesis):
             continue
-        choices = product(*(_candidates(goal, variable) for variable in hypothesis.bound))
+        choices = product(*map(candidates, hypothesis.bound))
         for values in islice(choices, _MAX_INSTANCES):
             changes = dict(zip(hypothesis.bound, values, strict=True))
             if (needed := in_domain(changes)) is None:
@@ -112,8 +122,7 @@ def instantiate(goal: Goal, search: Search) -> Iterator[Reduction]:
                 found.append(body)
             elif not hypothesis.bound[0].data.integer:
                 found.append(build.implies(build.all_of(*open_), body))
-    if (richer := goal.assuming(*found)) != goal:
-        yield Reduction("", (richer,), final=True)
+    return goal.assuming(*found)
 
 
 def _witnesses(goal: Goal, search: Search, variable: Term, body: Term) -> Iterator[Term]:

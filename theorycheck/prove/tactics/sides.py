@@ -85,6 +85,32 @@ def cancel(goal: Goal, search: Search) -> Iterator[Reduction]:
         yield Reduction(reason, (goal.concluding(rest),), (algebra.readable(common),), final=True)
 
 
+def divide(goal: Goal, search: Search) -> Iterator[Reduction]:
+    """Divide by a positive factor whose symbols occur nowhere else in the conclusion."""
+    if not is_comparison(goal.conclusion):
+        return
+    algebra = search.algebra(goal)
+    value = gap(algebra, goal.conclusion)
+    if not any(term.op is Op.APPLY for term in algebra.ring.atoms_of(value)):
+        return
+    for part, count in value.factors()[1]:
+        own, rest = algebra.term(part).free, value / part**count
+        if (
+            own
+            and algebra.term(rest).free
+            and own.isdisjoint(algebra.term(rest).free)
+            and algebra.is_positive(part)
+        ):
+            smaller = goal.concluding(against_zero(algebra, goal.conclusion, rest))
+            yield Reduction(
+                "Take out the positive factor {0}.",
+                (smaller,),
+                (algebra.readable(part**count),),
+                final=True,
+            )
+            return
+
+
 def _is_growing(atom: Term) -> bool:
     return is_call(atom, "exp") or (atom.op is Op.POW and bool(atom.args[1].free))
 

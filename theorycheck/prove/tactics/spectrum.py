@@ -9,6 +9,8 @@ from theorycheck.prove.normal.ratio import UNITY
 from theorycheck.prove.normal.rewriting import Word
 from theorycheck.prove.normal.words import Matrix
 
+_MAX_POWER = 4
+
 
 def symmetric_words(algebra: Algebra, words: Sequence[Word]) -> list[Word]:
     """The symmetric matrices of which parts of the words may be functions, likeliest first."""
@@ -137,15 +139,10 @@ class Spectrum:
             if term.op is Op.EIGENVALUE and term.data == "min_positive":
                 if (value := self.of_matrix(algebra.matrix(term.args[0]), eigenvalue)) is not None:
                     found.append(build.any_of(build.le(value, ZERO), build.le(term, value)))
-        for head, rule in list(algebra.words.rewriter.rules.items()):
-            rows = algebra.words.letters[head[0]].rows
-            if (
-                len(head) <= 2 * len(self.word) + 1
-                and rows is algebra.words.letters[head[-1]].columns
-            ):
-                value = self.of_matrix(Matrix(rows, rows, {**rule, head: -UNITY}), eigenvalue)
-                if value is not None and not any(
-                    algebra.words.plain(x).op in (Op.INVERSE, Op.MATPOW) for x in head
-                ):
-                    found.append(build.eq(value, ZERO))
+        for count in range(1, _MAX_POWER + 1):  # a hypothesis such as S² = S
+            word = self.word * count
+            reduced = algebra.words.word(word)
+            if word not in reduced.terms and (value := self.of_matrix(reduced, eigenvalue)):
+                found.append(build.eq(self.of_word(word, eigenvalue) or ZERO, value))
+                break
         return found

@@ -12,6 +12,7 @@ from theorycheck.prove.normal import binders
 from theorycheck.prove.normal.algebra import Algebra
 from theorycheck.prove.normal.ratio import NOUGHT, UNITY, Ratio, monomials
 from theorycheck.prove.search import Search
+from theorycheck.prove.tactics.quantifiers import at_index
 from theorycheck.prove.tactics.sides import against_zero, gap, is_comparison
 
 _MAX_MULTIPLIERS = 6
@@ -77,7 +78,8 @@ def compare(goal: Goal, search: Search) -> Iterator[Reduction]:
 
 def _compare(goal: Goal, search: Search, sums: _Range) -> Iterator[Reduction]:
     algebra, conclusion = sums.algebra, goal.conclusion
-    value, inside = gap(algebra, conclusion), goal.assuming(sums.inside(sums.index))
+    value = gap(algebra, conclusion)
+    inside = at_index(goal.assuming(sums.inside(sums.index)), search, sums.index)
     weak = build.le(*conclusion.args) if conclusion.op is Op.LT else conclusion
 
     def each(like: Term, body: Term, where: Goal = inside) -> Goal:
@@ -151,7 +153,7 @@ def _multipliers(goal: Goal, sums: _Range, rest: Ratio) -> Iterator[tuple[Ratio,
         if fits and any(found for _, found in sums.pieces(value)):
             usable.append((hypothesis, value, sums.opened(value)[1]))
     for hypothesis, value, constant in usable[:_MAX_MULTIPLIERS]:
-        if rest and constant and algebra.is_nonzero(constant):
+        if rest and constant and algebra.is_nonzero(Ratio.whole((rest / constant).bottom)):
             factor = rest / constant
             sign = [goal.concluding(build.ge(algebra.readable(factor), ZERO))]
             yield value * factor, hypothesis, [] if hypothesis.op is Op.EQ else sign

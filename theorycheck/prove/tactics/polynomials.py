@@ -1,0 +1,108 @@
+"""A polynomial as a sum of instances of the inequality of arithmetic and geometric means.
+
+A linear program proposes the weights. The sum is then formed again in exact arithmetic.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import combinations
+
+from flint import fmpq, fmpq_mat
+
+from theorycheck.language import build
+from theorycheck.language.terms import ZERO, Op
+from theorycheck.prove.goals import Goal, Reduction
+from theorycheck.prove.normal.ratio import Ratio, fraction, monomials, total
+from theorycheck.prove.search import Search
+from theorycheck.prove.tactics.sides import gap
+
+_MAX_MONOMIALS = 150
+_MAX_INSTANCES = 3_000
+
+Exponents = tuple[int, ...]
+Instance = dict[Exponents, Fraction]
+
+
+def _instances(support: dict[Exponents, Fraction], signed: list[bool]) -> Iterator[Instance]:
+    """Instances of AM-GM among the monomials, and single monomials."""
+    plain = [e for e in support if all(ok or k % 2 == 0 for ok, k in zip(signed, e, strict=True))]
+    yield from ({e: Fraction(1)} for e in plain)
+    for count in (2, 3):
+        for chosen in combinations(
+            plain if count == 2 else [e for e in plain if support[e] > 0], count
+        ):
+            sums = [sum(column) for column in zip(*chosen, strict=True)]
+            middle = tuple(k // count for k in sums)
+            if any(k % count for k in sums) or middle not in support:
+                continue
+            for sign in (1,) if middle in plain else (1, -1):
+                instance = Counter(dict.fromkeys(chosen, 1))
+                instance[middle] -= sign * count
+                yield {e: Fraction(value) for e, value in instance.items()}
+    for a, b in combinations(plain, 2):  # one of three may be taken twice
+        for twice, once in ((a, b), (b, a)):
+            sums = [2 * i + j for i, j in zip(twice, once, strict=True)]
+            if not any(k % 3 for k in sums) and (middle := tuple(k // 3 for k in sums)) in support:
+                yield {twice: Fraction(2), once: Fraction(1), middle: Fraction(-3)}
+
+
+def _weights(
+    support: dict[Exponents, Fraction], instances: list[Instance]
+) -> list[Fraction] | None:
+    from scipy.optimize import linprog
+
+    rows = [[instance.get(e, Fraction(0)) for instance in instances] for e in support]
+    scale = max(map(abs, support.values()))
+    target = [float(value / scale) for value in support.values()]
+    answer = linprog(
+        [1] * len(instances),
+        A_eq=[list(map(float, row)) for row in rows],
+        b_eq=target,
+        method="highs-ds",
+    )
+    if not answer.success:
+        return None
+    used = [j for j, weight in enumerate(answer.x) if weight > 1e-12]
+    exact = [
+        [*(row[j] for j in used), value] for row, value in zip(rows, support.values(), strict=True)
+    ]
+    solved, rank = fmpq_mat(
+        [[fmpq(v.numerator, v.denominator) for v in row] for row in exact]
+    ).rref()
+    found = dict(zip(used, (fraction(solved[i, len(used)]) for i in range(rank)), strict=False))
+    return [found.get(j, Fraction(0)) for j in range(len(instances))]
+
+
+def means(goal: Goal, search: Search) -> Iterator[Reduction]:
+    if goal.conclusion.op is not Op.LE:
+        return
+    algebra = search.algebra(goal)
+    value = gap(algebra, goal.conclusion)
+    top, bottom = Ratio.whole(value.top), Ratio.whole(value.bottom)
+    atoms = top.indices
+    if (
+        len(atoms) < 2
+        or not 2 < len(value.top) <= _MAX_MONOMIALS
+        or not algebra.is_positive(bottom)
+    ):
+        return
+    if any(algebra.ring.atoms[i].op is not Op.SYMBOL for i in atoms):
+        return
+    support = {tuple(dict(p).get(i, 0) for i in atoms): c for c, p in monomials(value.top)}
+    signed = [algebra.is_nonnegative(Ratio.monomial([(i, 1)])) for i in atoms]
+    algebra.budget.spend(len(support) ** 3 // 10 + 20_000)
+    found = list(_instances(support, signed))[:_MAX_INSTANCES]
+    if not found or (weights := _weights(support, found)) is None or min(weights) < 0:
+        return
+    parts = [
+        total(Ratio.monomial(zip(atoms, e, strict=True)) * c * weight for e, c in instance.items())
+        for instance, weight in zip(found, weights, strict=True)
+        if weight
+    ]
+    if total(parts) == top:
+        shown = build.ge(build.add(*map(algebra.readable, parts)), ZERO)
+        reason = (
+            "Cleared of denominators, the difference of the sides is a sum of instances of AM-GM:"
+        )
+        yield Reduction(reason, shown=shown)
