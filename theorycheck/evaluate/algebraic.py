@@ -18,9 +18,25 @@ _MAX_HEIGHT_BITS = 3_000
 _X = fmpq_poly([0, 1])
 
 
+@dataclass(frozen=True, eq=False)
+class Tracked:
+    """A ball that also knows which number it holds. It mixes with fmpq and arb."""
+
+    ball: Any
+
+    def __neg__(self: Any) -> Any:
+        return self * fmpq(-1)
+
+    def __sub__(self: Any, other: Any) -> Any:
+        return self + -other
+
+    def __rsub__(self: Any, other: Any) -> Any:
+        return -self + other
+
+
 def ball(number: Any) -> Any:
-    """A ball that holds a rational, an algebraic number or a ball."""
-    if isinstance(number, Algebraic):
+    """A ball that holds any rigorous value."""
+    if isinstance(number, Tracked):
         return number.ball
     return number if isinstance(number, arb) else arb(number)
 
@@ -52,10 +68,9 @@ def _companion(polynomial: Any) -> list[list[Any]]:
 
 
 @dataclass(frozen=True, eq=False)
-class Algebraic:
-    """An irrational root of a monic irreducible polynomial. It mixes with fmpq and arb."""
+class Algebraic(Tracked):
+    """An irrational root of a monic irreducible polynomial."""
 
-    ball: Any
     polynomial: Any
 
     def _combined(self, other: Algebraic, enclosure: Any, product: bool) -> Any:
@@ -85,6 +100,8 @@ class Algebraic:
         enclosure = self.ball + ball(other)
         if isinstance(other, Algebraic):
             return self._combined(other, enclosure, product=False)
+        if isinstance(other, Tracked):
+            return NotImplemented
         if isinstance(other, arb):
             return enclosure
         return self._mapped(enclosure, self.polynomial(_X - other))
@@ -93,21 +110,14 @@ class Algebraic:
         enclosure = self.ball * ball(other)
         if isinstance(other, Algebraic):
             return self._combined(other, enclosure, product=True)
+        if isinstance(other, Tracked):
+            return NotImplemented
         if isinstance(other, arb):
             return enclosure
         return self._mapped(enclosure, self.polynomial(_X / other)) if other != 0 else fmpq(0)
 
     __radd__ = __add__
     __rmul__ = __mul__
-
-    def __neg__(self) -> Any:
-        return self * fmpq(-1)
-
-    def __sub__(self, other: Any) -> Any:
-        return self + -other
-
-    def __rsub__(self, other: Any) -> Any:
-        return -self + other
 
     def __truediv__(self, other: Any) -> Any:
         return self * (fmpq(1) / other)

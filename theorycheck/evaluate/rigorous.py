@@ -10,8 +10,8 @@ from typing import Any, TypeVar
 import numpy as np
 from flint import arb, arb_mat, ctx, fmpq, fmpq_mat, fmpz
 
-from theorycheck.evaluate import enclosure
-from theorycheck.evaluate.algebraic import Algebraic, ball, identified, radical
+from theorycheck.evaluate import enclosure, transcendental
+from theorycheck.evaluate.algebraic import Algebraic, Tracked, ball, identified, radical
 from theorycheck.evaluate.elimination import Eliminating
 from theorycheck.evaluate.errors import OutOfReach, Undecided
 from theorycheck.evaluate.pointwise import Truth, opposite
@@ -20,7 +20,7 @@ from theorycheck.language.terms import Term
 
 Answer = TypeVar("Answer")
 
-# Bits of each attempt, and whether it tracks algebraic numbers, which is slow.
+# Bits of each attempt, and whether it tracks irrational numbers.
 _LADDER = ((128, False), (256, True), (1024, False), (4096, False), (16384, False))
 # A rational becomes a ball once it is this many times as long as the precision.
 _EXACT_LENGTH = 16
@@ -31,7 +31,10 @@ _ALGEBRAIC_WORK = 120
 
 
 class Rigorous(Eliminating):
-    """A value is a `flint.fmpq`, an `Algebraic` or a `flint.arb` ball that holds the true value.
+    """A value is a `flint.fmpq`, or a `flint.arb` ball that holds the true value.
+
+    If `algebraic`, which is slow, a ball also carries its polynomial or its formula, so that
+    irrational numbers can be seen to be equal.
 
     A statement's value is True, False, or None if this precision can't tell. One object always
     stands for one real number, so that a value is known to equal itself.
@@ -53,7 +56,7 @@ class Rigorous(Eliminating):
         return ctx.workprec(self.bits)
 
     def number(self, value: Any) -> Value:
-        if isinstance(value, fmpq | arb | Algebraic):
+        if isinstance(value, fmpq | arb | Tracked):
             return value
         if isinstance(value, int | np.integer):
             return fmpq(int(value))
@@ -68,14 +71,14 @@ class Rigorous(Eliminating):
             length = value.height_bits()
             self.meter.charge(1 + length / 300)
             return value if length <= _EXACT_LENGTH * self.bits else arb(value)
-        self.meter.charge(_ALGEBRAIC_WORK if type(value) is Algebraic else 1 + self.bits / 500)
+        self.meter.charge(_ALGEBRAIC_WORK if isinstance(value, Tracked) else 1 + self.bits / 500)
         if not ball(value).is_finite():
             raise Undecided("a ball has become infinite")
         return value
 
     def weight(self, values: Value) -> float:
         sample = values.flat[0], values.flat[-1]
-        if any(type(value) is Algebraic for value in sample):
+        if any(isinstance(value, Tracked) for value in sample):
             return _ALGEBRAIC_WORK
         bits = max(
             value.height_bits() if type(value) is fmpq else self.bits / 8 for value in sample
@@ -94,7 +97,7 @@ class Rigorous(Eliminating):
         if small is large:
             return False
         gap = large - small
-        gap = gap.ball if type(gap) is Algebraic else gap
+        gap = gap.ball if isinstance(gap, Tracked) else gap
         return True if gap > 0 else False if gap <= 0 else None
 
     def equal(self, left: Value, right: Value) -> Truth:
@@ -103,6 +106,7 @@ class Rigorous(Eliminating):
         gap = left - right
         if type(gap) is Algebraic:
             return False
+        gap = gap.ball if isinstance(gap, Tracked) else gap
         return True if gap == 0 else False if gap != 0 else None
 
     def floor(self, value: Value) -> int:
@@ -138,7 +142,8 @@ class Rigorous(Eliminating):
         if name == "gamma" and type(argument) is fmpq and argument.q == 1 and argument < _SMALL:
             return fmpq(fmpz.fac_ui(int(argument.p) - 1))
         self.meter.charge(3 + (self.bits / 200) ** 1.6 * (20 if name[:3] in ("gam", "erf") else 1))
-        return getattr(ball(argument), name)()
+        value = getattr(ball(argument), name)()
+        return transcendental.applied(name, argument, value) if self.algebraic else value
 
     def whole_power(self, base: Value, exponent: int) -> Value:
         # By squaring, since flint's own power is not finite on a ball around 0.
@@ -152,7 +157,7 @@ class Rigorous(Eliminating):
     def real_power(self, base: Value, exponent: Value) -> Value:
         if self.equal(base, fmpq(1)):
             return fmpq(1)
-        if type(exponent) is fmpq and exponent.q < _SMALL and type(base) is not arb:
+        if type(exponent) is fmpq and exponent.q < _SMALL and type(base) in (fmpq, Algebraic):
             index = int(exponent.q)
             if type(base) is fmpq:
                 guess = fmpq(base.p.root(index), base.q.root(index))
@@ -160,7 +165,7 @@ class Rigorous(Eliminating):
                     return self.power(guess, fmpq(exponent.p))
             if self.algebraic:
                 return self.power(radical(base, index), fmpq(exponent.p))
-        return self.elementary("exp", self.elementary("log", base) * ball(exponent))
+        return self.elementary("exp", self.elementary("log", base) * exponent)
 
     def choose(self, n: int, k: int) -> Value:
         if n < _SMALL:
@@ -171,7 +176,9 @@ class Rigorous(Eliminating):
     def _constant(self, term: Term) -> Value:
         if term.data == "oo":
             raise OutOfReach("infinity is not a number")
-        return arb.pi() if term.data == "pi" else arb.const_e()
+        if term.data == "e":
+            return self.elementary("exp", fmpq(1))
+        return transcendental.pi() if self.algebraic else arb.pi()
 
     def pivot(self, candidates: Value, matrix: Value) -> int | None:
         nonzero = [opposite(self.equal(candidate, fmpq(0))) for candidate in candidates]

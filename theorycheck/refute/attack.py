@@ -12,6 +12,7 @@ import numpy as np
 from theorycheck.evaluate.algebraic import ball
 from theorycheck.evidence import Approach, Effort, Plot, Point, Proof, Search, Witness
 from theorycheck.language import build
+from theorycheck.language.latex import latex
 from theorycheck.language.statement import Statement
 from theorycheck.language.terms import Op, Term
 from theorycheck.language.text import text
@@ -156,7 +157,7 @@ def _doubt(findings: Findings) -> str | None:
     if (evaluator := checked.evaluator) is None or not findings.problem.variables:
         return f"{reason}."
     values = (
-        f"{v.data.name} = {', '.join(decimal(ball(e)) for e in entries(evaluator.value(v)))}"
+        f"${latex(v)}$ = {', '.join(decimal(ball(e)) for e in entries(evaluator.value(v)))}"
         for v in findings.problem.variables
     )
     return f"{reason}, near {'; '.join(values)}."

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any
 
-from flint import arb
+from flint import fmpq
 
 from theorycheck.evaluate import Meter, Rigorous, Undefined, rigorously
+from theorycheck.evaluate.algebraic import Algebraic
 from theorycheck.language.functions import is_whole
 from theorycheck.language.terms import Op, Term, walk
 from theorycheck.refute.space import Exact, Space
@@ -96,8 +97,8 @@ def _unmet(checked: Checked) -> Checked:
 def _identify(evaluator: Rigorous, left: Term, right: Term) -> None:
     """Two sides that are equal by construction share one value, and so compare as equal."""
     values = evaluator.at(left), evaluator.at(right)
-    keep, replace = (right, left) if isinstance(values[0], arb) else (left, right)
-    if isinstance(evaluator.at(replace), arb) or replace.is_matrix:
+    keep, replace = (right, left) if not isinstance(values[0], fmpq | Algebraic) else (left, right)
+    if not isinstance(evaluator.at(replace), fmpq):
         evaluator.bind(replace, evaluator.at(keep))
 
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from theorycheck.evaluate import Floats
 from theorycheck.evaluate.float_matrices import RANK_TOLERANCE, singular_values
+from theorycheck.language.latex import latex
 from theorycheck.language.terms import Op, Term
 from theorycheck.refute.problem import Problem
 from theorycheck.refute.screen import Reading
@@ -102,7 +103,7 @@ class Coverage:
 
     def blind_spots(self, problem: Problem) -> list[str]:
         limits = [
-            f"{variable.data.name} above {high:,.0f}"
+            f"${latex(variable)}$ above {high:,.0f}"
             for variable, (_, high) in self.floats.ranges.items()
             if variable in problem.dimensions or variable in problem.counters
         ]
@@ -115,14 +116,10 @@ class Coverage:
 
 
 def _span(variable: Term, span: tuple[float, float]) -> str:
-    low, high = (
-        f"{end:,.0f}" if variable.data.integer and end < 1e7 else f"{end:.2g}" for end in span
-    )
-    return (
-        f"{variable.data.name} = {low}"
-        if low == high
-        else f"{variable.data.name} from {low} to {high}"
-    )
+    is_whole = variable.data.integer and span[1] < 1e7
+    low, high = (f"{end:,.0f}" if is_whole else f"{end:.2g}" for end in span)
+    name = f"${latex(variable)}$"
+    return f"{name} = {low}" if low == high else f"{name} from {low} to {high}"
 
 
 def _count(number: int, noun: str) -> str:

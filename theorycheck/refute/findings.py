@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from theorycheck.evaluate import Meter, Undecided
+from theorycheck.evaluate import Meter, Undecided, Undefined
 from theorycheck.language.terms import Term
 from theorycheck.refute import magnify
 from theorycheck.refute.budget import CONFIRMATION, Budget
@@ -18,8 +18,10 @@ from theorycheck.refute.points import point_text
 from theorycheck.refute.problem import Problem, has_quantifier
 from theorycheck.refute.screen import Reading, Screen
 from theorycheck.refute.sightings import Sighting, Sightings
+from theorycheck.refute.simplicity import total_cost
 from theorycheck.refute.space import Exact, Space, exact, rough_cost
 
+_WIDEST_CLOSE_CALL = 250
 _TINY_POINT = 3
 
 
@@ -82,7 +84,8 @@ class Findings:
             self.undefined = checked
         elif status is Status.TIED and can_tie(self.problem.conclusion) and _is_tiny(point):
             self.suspect(checked, "Two sides that must differ agree to 300 digits")
-        if not self.example and checked.meets_hypotheses and point_text(checked) is not None:
+        is_simpler = not self.example or total_cost(point) < total_cost(self.example.point)
+        if is_simpler and checked.meets_hypotheses and point_text(checked) is not None:
             self.example = checked
         return checked
 
@@ -92,8 +95,8 @@ class Findings:
     def pursue(self, screen: Screen, point: Exact) -> None:
         """Settle a point at which a floating-point arithmetic saw the goal fail."""
         checked = self.settle(screen.space, point, suspected=True)
-        undecided = checked is not None and checked.status in (Status.MET, Status.UNKNOWN)
-        if checked is not None and undecided and not self.doubt and not self.quantified:
+        is_open = not (self.doubt or self.quantified)
+        if checked is not None and checked.status is Status.MET and is_open:
             margin = self._precise(screen, point)
             if margin is not None and margin < -1e-12:
                 self.suspect(checked, "The claim fails in mpmath, which is not rigorous")
@@ -115,7 +118,10 @@ class Findings:
         space, count = screen.space, self.budget.close_calls
         for hypothesis, margins in zip(screen.hypotheses, reading.hypotheses, strict=True):
             self.met[hypothesis] += int((margins.high >= 0).sum())
+        for index in _simplest(reading, reading.valued & ~reading.failing, not self.example):
+            self.settle(space, exact(reading.rows[index]))
         self.glance(screen, reading)
+        count *= space.width <= _WIDEST_CLOSE_CALL or not self.evaluated
         ceiling = self.meter.spent + self._share
         for index in _simplest(reading, reading.unsure, 2 * count):
             if self.meter.spent <= ceiling:
@@ -176,7 +182,7 @@ class Findings:
     def polish(self, sighting: Sighting) -> None:
         """Look behind a margin that float64 took down to rounding error."""
         screen, meter = sighting.screen, Meter(max(5e4, self.budget.stage / 2))
-        with suppress(Undecided):
+        with suppress(Undecided, Undefined):
             polished = magnify.polish(screen, exact(sighting.row), meter)
             self.meter.spent += meter.spent * 2
             if polished is None:
@@ -185,6 +191,8 @@ class Findings:
             if polished.margin < -magnify.NOISE:
                 self.pursue(screen, polished.point)
             elif polished.touches and screen.goal.is_strict:
+                if (guess := magnify.closed_form(screen, polished.point)) is not None:
+                    self.settle(Space(self.problem, guess, screen.space.sizes), (), suspected=True)
                 rational = tuple(value.limit_denominator(10**15) for value in polished.point)
                 checked = self.settle(screen.space, rational)
                 if checked is not None and checked.meets_hypotheses and screen.aims_at_conclusion:

@@ -28,6 +28,7 @@ _TERMS_PER_STEP = 20  # a sum is evaluated in bulk, and so may be longer than an
 _PILOT = 500  # points by which the cost of a scan is measured
 _FIRST_LOOK = 2e5
 _ALWAYS_SAMPLED = 4
+_CHASE = 100
 _NEAR_TIE = 1e-7
 _PLANNING = 300  # the work of a construction, for each hypothesis
 
@@ -107,9 +108,9 @@ class Hunt:
             plain = Plan(direct(problem, self.rng), problem.conclusion)
             surveys += [survey(plain, sizes) for sizes in chosen[:3]]
         ceiling = self.findings.meter.spent + self.budget.stage
-        for sizes in largest_sizes(self.sizes, problem) if deep and number == 0 else ():
+        for sizes in largest_sizes(self.sizes, problem, deep) if number == 0 else ():
             if sizes not in chosen and self.findings.meter.spent < ceiling:
-                survey(plans[0], sizes, count=32)
+                survey(plans[0], sizes, count=32 if deep else 3)
         made = [each for each in surveys if each]
         return [each for each in made if each.reading.feasible.any()] or made
 
@@ -172,6 +173,23 @@ class Hunt:
             plan = Plan(space.construction, self.problem.conclusion)
             self.prospector.survey(plan, space.sizes, count=96, steps=steps)
             if meter.spent - before > self.budget.work / 10:
+                break
+        self._chase(steps)
+
+    def _chase(self, steps: int) -> None:
+        """Take the closest point alone to ever more steps, while its margin keeps falling."""
+        sightings, meter = self.findings.sightings, self.findings.meter
+        while sightings.closest and steps < _CHASE * self.budget.steps:
+            best, before = sightings.closest[0], meter.spent
+            columns = best.screen.space.counters & (best.screen.space.kinds == "natural")
+            if best.row[columns].max(initial=0) < steps / 4:
+                return
+            rows, steps = np.tile(best.row, (4, 1)), 3 * steps
+            rows[:, columns] = np.round(steps * np.array([[0.45], [0.6], [0.8], [1]]))
+            screen = self.prospector.screen(best.screen.space, steps=steps)
+            with suppress(OutOfReach):
+                self.findings.glance(screen, screen.read(rows))
+            if meter.spent - before > self.budget.stage / 3:
                 return
 
     def _lengthen(self) -> None:

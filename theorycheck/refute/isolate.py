@@ -104,6 +104,8 @@ class Isolator:
                 )
             case Op.APPLY if term.data == "abs":
                 return self._unsigned(inner, sense, _nonnegative(other, sense))
+            case Op.APPLY if term.data in ("sin", "cos", "tan") and sense == EQUAL:
+                return self.solve(inner, sense, apply(f"a{term.data}", other))
             case Op.APPLY if term.data == "sqrt":
                 return self._root(inner, number(Fraction(1, 2)), sense, other)
             case Op.APPLY if term.data in ("exp", "log"):

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from itertools import combinations
 from typing import Any
 
@@ -12,7 +13,11 @@ import numpy as np
 from mpmath import mp
 
 from theorycheck.evaluate import Meter, Precise, Undecided, Undefined
+from theorycheck.language import build
+from theorycheck.language.terms import Op, Term
+from theorycheck.refute.construction import Construction
 from theorycheck.refute.margins import Comparison, Junction
+from theorycheck.refute.recipe import Definition
 from theorycheck.refute.screen import IDLE, Screen
 from theorycheck.refute.space import Exact
 
@@ -85,6 +90,39 @@ def polish(screen: Screen, start: Exact, meter: Meter) -> Polished | None:
         exact = [Fraction(mp.nstr(value, DIGITS - 40)) for value in point]
         found = tuple(exact[i] if i in free else start[i] for i in range(len(start)))
         return Polished(found, height, abs(height) < NOISE and curvature > 1e-6)
+
+
+def closed_form(screen: Screen, point: Exact) -> Construction | None:
+    """The point, if each symbol looks like a rational, or a root, power or logarithm of one."""
+    problem = screen.space.problem
+    evaluator = Precise(screen.space.values(point), digits=DIGITS)
+    screen.space.construction.complete(evaluator)
+    definitions = []
+    with evaluator.context():
+        for variable in (each for each in problem.variables if each not in problem.dimensions):
+            if variable.is_matrix or (form := _recognised(evaluator.at(variable))) is None:
+                return None
+            definitions.append(Definition(variable, form))
+    return Construction((), tuple(definitions), ())
+
+
+def _recognised(value: Any) -> Term | None:
+    size, constants = abs(value), {name: Term(Op.CONSTANT, data=name) for name in ("pi", "e")}
+    guesses: list[tuple[Any, Callable[[Term], Term]]] = [(size, lambda q: q)]
+    if 1e-30 < size < 1e30:
+        guesses += [
+            (size**2, partial(build.apply, "sqrt")),
+            (mp.log(size), partial(build.apply, "exp")),
+            (mp.exp(min(size, 30)), partial(build.apply, "log")),
+            (size / mp.pi, partial(build.mul, constants["pi"])),
+            (size / mp.e, partial(build.mul, constants["e"])),
+        ]
+    for inner, make in guesses:
+        rational = Fraction(mp.nstr(inner, 40)).limit_denominator(10**6)
+        if abs(inner * rational.denominator - rational.numerator) < 1e-25:
+            form = make(build.number(rational))
+            return build.neg(form) if value < 0 else form
+    return None
 
 
 class _Lost(Exception):

@@ -10,6 +10,7 @@ import numpy as np
 from theorycheck.evaluate import OutOfReach
 from theorycheck.evidence import Plot, Series
 from theorycheck.language import build
+from theorycheck.language.latex import latex
 from theorycheck.language.terms import ZERO, Op, Term
 from theorycheck.language.text import text
 from theorycheck.refute import sampling
@@ -24,7 +25,8 @@ from theorycheck.refute.space import Block, Rows
 
 _POINTS = 60
 _STEPS = 40
-_LONGEST_LABEL = 48
+_LONGEST_LABEL = 70
+_CANDIDATES = 24
 
 
 def plots_near(typical: Sighting, rng: np.random.Generator) -> list[Plot]:
@@ -66,7 +68,7 @@ def _plots(
         """A symbol of the relation itself comes first, and of those, time."""
         return block.parameter.origin not in atom.free, not block.parameter.origin.data.integer
 
-    sweeps = map(drawer.sweep, sorted(scalars, key=rank)[:3])
+    sweeps = (drawer.sweep(block, rng) for block in sorted(scalars, key=rank)[:3])
     plot = next(filter(None, sweeps), None) or drawer.cloud(rng)
     return [plot] if plot else []
 
@@ -90,13 +92,30 @@ class _Drawer:
                 shown.append(np.where(usable, values * (noise <= np.abs(values) / 2), np.nan))
         return shown
 
-    def sweep(self, block: Block) -> Plot | None:
-        symbol, centre = block.parameter.origin, self.row[block.start]
+    def _swept(self, block: Block, bases: Rows) -> tuple[Rows, Reading]:
+        centre = self.row[block.start]
         grid = np.unique(np.append(_grid(block.parameter.kind, centre), centre))
-        rows = np.tile(self.row, (len(grid), 1))
-        rows[:, block.start] = grid
+        rows = np.repeat(bases, len(grid), axis=0)
+        rows[:, block.start] = np.tile(grid, len(bases))
         further = int(grid.max()) if self.screen.space.counters[block.start] else 0
-        reading = replace(self.screen, max_steps=self.screen.max_steps + further).read(rows)
+        return grid, replace(self.screen, max_steps=self.screen.max_steps + further).read(rows)
+
+    def _most_telling(self, block: Block, rng: np.random.Generator) -> Rows:
+        """Of several moderate points, the one whose curves show most."""
+        if self.mark or self.screen.space.width == 1:
+            return self.row[None]
+        sampler = sampling.Sampler(self.screen.space, rng, SHORT)
+        bases = np.vstack([self.row, sampler.draw(_CANDIDATES, sampling.MODERATE)])
+        with suppress(OutOfReach):
+            first, second = (
+                v.reshape(len(bases), -1) for v in self._values(self._swept(block, bases)[1])
+            )
+            return bases[[np.argmin([*map(_dullness, first, second)])]]
+        return self.row[None]
+
+    def sweep(self, block: Block, rng: np.random.Generator) -> Plot | None:
+        symbol, centre = block.parameter.origin, self.row[block.start]
+        grid, reading = self._swept(block, self._most_telling(block, rng))
         x = np.broadcast_to(reading.floats.value(symbol), len(grid))
         first, second = self._values(reading)
         kept = np.flatnonzero(np.isfinite(x) & np.isfinite(first) & np.isfinite(second))
@@ -112,9 +131,9 @@ class _Drawer:
             series.append(Series(self.mark, x[at].tolist(), first[at].tolist(), "points"))
         where = f"the {self.mark}" if self.mark else "one point that meets the hypotheses"
         fixed = f", from {where}{self._sizes()}" if self.screen.space.width > 1 else ""
-        caption = f"Both sides as {text(symbol)} varies{fixed}. {self.claim}"
+        caption = f"Both sides as {_math(symbol)} varies{fixed}. {self.claim}"
         both = np.concatenate([first[kept], second[kept]])
-        return Plot(caption, text(symbol), "value", series, _is_wide(x[kept]), _is_wide(both))
+        return Plot(caption, _math(symbol), "value", series, _is_wide(x[kept]), _is_wide(both))
 
     def cloud(self, rng: np.random.Generator) -> Plot | None:
         space, rows = self.screen.space, self.row[None]
@@ -142,8 +161,23 @@ class _Drawer:
         return Plot(caption, x_label, self.labels[0], series, is_wide, is_wide)
 
     def _sizes(self) -> str:
-        sizes = [f"{text(symbol)} = {size}" for symbol, size in self.screen.space.sizes.items()]
+        sizes = [f"${latex(symbol)} = {size}$" for symbol, size in self.screen.space.sizes.items()]
         return f" ({', '.join(sizes)})" if sizes else ""
+
+
+def _dullness(first: Rows, second: Rows) -> float:
+    """High for curves that are missing, flat, 0, far apart, exploding or gone at once."""
+    known = np.isfinite(first) & np.isfinite(second)
+    if known.sum() < 3:
+        return np.inf
+    orders = np.log10(np.abs([first[known], second[known]]).clip(1e-20, 1e20))
+    spans, apart = np.ptp(orders, axis=1), np.abs(orders[0] - orders[1])
+    size = (
+        (orders.max() - 2).clip(0) + (-orders.max() - 1).clip(0) + (-orders.min() - 9).clip(0) / 3
+    )
+    rising = (orders[:, -1] - orders[:, 0] - 1).clip(0).max()
+    flat = (1.5 - spans).clip(0).sum()
+    return float(3 * (1 - known.mean()) + size + rising + flat + 2 * apart.min() + apart.mean() / 2)
 
 
 def _compared(atom: Term) -> tuple[tuple[Term, Term], tuple[str, str], str]:
@@ -166,7 +200,11 @@ def _compared(atom: Term) -> tuple[tuple[Term, Term], tuple[str, str], str]:
 
 
 def _label(side: Term, otherwise: str) -> str:
-    return shown if len(shown := text(side)) <= _LONGEST_LABEL else otherwise
+    return _math(side) if len(text(side)) <= _LONGEST_LABEL else otherwise
+
+
+def _math(term: Term) -> str:
+    return f"${latex(term)}$"
 
 
 def _grid(kind: str, centre: float) -> Rows:

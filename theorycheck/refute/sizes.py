@@ -53,10 +53,13 @@ def schedule(
     return candidates[:first] + [candidates[index] for index in sorted(others)]
 
 
-def largest_sizes(candidates: list[Sizes], problem: Problem) -> list[Sizes]:
+def largest_sizes(candidates: list[Sizes], problem: Problem, deep: bool) -> list[Sizes]:
     """For bounds that ignore the dimension: just past the statement's constants, and far out."""
     tops = sorted(
-        {*_LARGER[2::2], *(int(c) + 1 for c in problem.constants if 7 < c < _LARGEST_GUESS)}
+        {
+            *(_LARGER[2::2] if deep else (24,)),
+            *(int(c) + 1 for c in problem.constants if 7 < c < _LARGEST_GUESS),
+        }
     )
     by_top = [[sizes for sizes in candidates if top in sizes.values()] for top in tops]
     even = [min(group, key=lambda sizes: np.ptp(list(sizes.values()))) for group in by_top if group]

@@ -10,7 +10,10 @@ from flint import arb
 
 from theorycheck.evaluate import Floats, Meter, Rigorous, Undecided, Undefined
 from theorycheck.evaluate.algebraic import ball
+from theorycheck.evaluate.structure import peaks_at_an_end
 from theorycheck.evidence import Approach, Witness
+from theorycheck.language import evident
+from theorycheck.language.definedness import is_infinite
 from theorycheck.language.latex import latex
 from theorycheck.language.terms import Op, Term, unnamed
 from theorycheck.refute.confirm import Checked, Status
@@ -48,7 +51,8 @@ def witness_of(found: Checked) -> Witness:
     values = [evaluator.value(term) for term in (*sides, *problem.variables) if has_value(term)]
     is_exact = not any(isinstance(entry, arb) for value in values for entry in entries(value))
     is_plain = all(map(is_rational, values)) and not evaluator.algebraic
-    digits = None if is_plain else _digits(evaluator, atom)
+    is_plain &= not any(map(_is_numerical, problem.subterms))
+    digits = None if is_plain else _digits(evaluator, reached)
     return Witness(
         point,
         "exact" if is_exact else "ball",
@@ -58,11 +62,18 @@ def witness_of(found: Checked) -> Witness:
     )
 
 
-def _digits(evaluator: Rigorous, atom: Term) -> int:
+def _is_numerical(term: Term) -> bool:
+    """Whether the snippet computes it in floating point, even where its value is rational."""
+    if term.op in (Op.MAX_OVER, Op.MIN_OVER) and not term.bound[0].data.integer:
+        return not peaks_at_an_end(term) or any(map(is_infinite, term.args[1:]))
+    return term.op is Op.MATPOW and not evident.is_integer(term.args[1])
+
+
+def _digits(evaluator: Rigorous, relations: list[Term]) -> int:
     """Enough for the snippet to tell the sides from each other, however small their difference."""
-    digits = max(40.0, evaluator.bits * log10(2))
-    for comparison in margin_of(atom).comparisons:
-        with suppress(Undecided):
+    digits = max(40.0, evaluator.bits * log10(2) / 2)
+    for comparison in (each for atom in relations for each in margin_of(atom).comparisons):
+        with suppress(Undecided, Undefined):
             if (gap := abs(ball(evaluator.value(comparison.gap)))) > 0:
                 digits = max(digits, 20 - float(gap.log()) * log10(np.e))
     return int(min(digits, 20_000))
