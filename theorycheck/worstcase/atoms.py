@@ -6,7 +6,7 @@ from collections.abc import Hashable, Sequence
 from fractions import Fraction
 
 from theorycheck.language import build, evident
-from theorycheck.language.terms import ONE, ZERO, Op, Term, free_symbols, walk
+from theorycheck.language.terms import ONE, ZERO, Op, Term, free_symbols, substitute, walk
 from theorycheck.worstcase.errors import Untranslatable
 from theorycheck.worstcase.rational_functions import Polynomial, RationalFunction
 
@@ -53,6 +53,11 @@ class Atoms:
                 )
             self.terms.append(atom)
         return RationalFunction.variable(self.terms.index(atom)) ** (1 if atom is term else 2)
+
+    def unrooted(self, statement: Term) -> Term:
+        """With each rooted symbol standing for its own square root, which has the same domain."""
+        changes = {symbol: _raised(symbol, 2) for symbol in self.rooted}
+        return substitute(statement, changes | {build.apply("sqrt", s): s for s in self.rooted})
 
     def term(self, value: RationalFunction) -> Term:
         """In factored form."""

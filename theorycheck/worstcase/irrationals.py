@@ -130,4 +130,4 @@ def _combined(operation: str, left: Scalar, right: Scalar) -> Scalar:
 
 
 def _rigorous() -> Rigorous:
-    return Rigorous({}, bits=BITS, tracking=False)
+    return Rigorous({}, bits=BITS, algebraic=False)

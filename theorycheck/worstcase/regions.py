@@ -108,7 +108,8 @@ class Region(Field):
         return not self.points and self.proves(build.negation(TRUE))
 
     def proves(self, statement: Term) -> bool:
-        return follows(self.conditions, statement, self.effort)
+        *conditions, goal = map(self.atoms.unrooted, (*self.conditions, statement))
+        return follows(conditions, goal, self.effort)
 
     def atoms_at(self, number: int) -> list[Scalar]:
         """The atoms at one of the points, as rationals that are close enough to guide a search."""

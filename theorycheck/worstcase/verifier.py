@@ -75,10 +75,7 @@ def as_squares(form: Form, field: Field) -> list[tuple[Scalar, Vector]]:
         rows.setdefault(i, Vector())[j] = value if i == j else value / 2
     squares = []
     while rows:
-        # A pivot that vanishes for some parameters would need a case of its own, so it waits.
-        safe = (j for j in sorted(rows) if j in rows[j] and field.signs(rows[j][j]) == POSITIVE)
-        row = rows.pop(i := next(safe, min(rows)))
-        row.update({j: above.pop(i) for j, above in rows.items() if i in above})
+        row = rows.pop(i := min(rows))
         if i not in row:
             if not all(field.is_in(value, NULL) for value in row.values()):
                 raise Rejected("what is left is not a sum of squares")
