@@ -65,7 +65,7 @@ class Solver:
         solver.set(rlimit=limit * _STEPS_PER_UNIT, timeout=_HANG_MILLISECONDS, **settings or {})
         solver.from_string(text)
         result = solver.check()
-        before, self._steps = self._steps, solver.statistics().get_key_value("rlimit count")
+        before, self._steps = self._steps, dict(solver.statistics()).get("rlimit count", 0)
         self.budget.spend(_CALL + len(text) // 3 + (self._steps - before) // _STEPS_PER_UNIT)
         if result == z3.unknown and solver.reason_unknown() == "timeout":
             raise OutOfWorkError

@@ -28,7 +28,7 @@ stays_bounded = Claim(
     "Alternating steps stay bounded",
     assume=[eta <= 1],
     holds=left[t] ** 2 + right[t] ** 2 <= 3 * (x**2 + y**2),
-    via=[energy],
+    via=[energy, left[t] ** 2 + right[t] ** 2 <= 2 * energy],
 )
 
 by_a_step = Claim("With a hint", holds=sin(x) <= exp(x**2), via=[exp(x**2) >= 1])

@@ -158,6 +158,15 @@ class Ratio:
             return None
         return Ratio.reduced(self.top.derivative(index), self.bottom)
 
+    def coefficients(self, index: int) -> dict[int, Ratio]:
+        """By power of an atom in the numerator."""
+        found: dict[int, Ratio] = {}
+        for number, powers in monomials(self.top):
+            degree = dict(powers).get(index, 0)
+            rest = Ratio.monomial(power for power in powers if power[0] != index) * number
+            found[degree] = found.get(degree, NOUGHT) + rest / Ratio.whole(self.bottom)
+        return found
+
     def factors(self) -> tuple[Fraction, list[tuple[Ratio, int]]]:
         """A number and irreducible polynomials with exponents; a long one is left whole."""
         number, found = Fraction(1), []

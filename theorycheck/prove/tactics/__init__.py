@@ -51,6 +51,7 @@ TACTICS = (
     Tactic(termwise.signs, uses=1),
     Tactic(matrices.attained, uses=1),
     Tactic(matrices.whiten, uses=1),
+    Tactic(polynomials.discriminant, uses=4),
     Tactic(polynomials.means, uses=1),
     Tactic(iterates.shift, uses=1),
     Tactic(induction.induct, uses=1, telling=True),

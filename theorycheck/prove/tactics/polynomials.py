@@ -13,9 +13,9 @@ from flint import fmpq, fmpq_mat
 from theorycheck.language import build
 from theorycheck.language.terms import ZERO, Op
 from theorycheck.prove.goals import Goal, Reduction
-from theorycheck.prove.normal.ratio import Ratio, fraction, monomials, total
+from theorycheck.prove.normal.ratio import NOUGHT, Ratio, fraction, monomials, total
 from theorycheck.prove.search import Search
-from theorycheck.prove.tactics.sides import gap
+from theorycheck.prove.tactics.sides import against_zero, gap
 
 _MAX_MONOMIALS = 150
 _MAX_INSTANCES = 3_000
@@ -106,3 +106,23 @@ def means(goal: Goal, search: Search) -> Iterator[Reduction]:
             "Cleared of denominators, the difference of the sides is a sum of instances of AM-GM:"
         )
         yield Reduction(reason, shown=shown)
+
+
+def discriminant(goal: Goal, search: Search) -> Iterator[Reduction]:
+    """a z² + b z + c is never negative if a > 0 and b² <= 4ac. That is one unknown less."""
+    if goal.conclusion.op not in (Op.LE, Op.LT):
+        return
+    context = search.context(goal)
+    algebra, value = context.algebra, gap(context.algebra, goal.conclusion)
+    spoken = {index for premise in context.known for index in premise.clause.indices}
+    for index in value.indices if len(value.indices) > 2 else ():
+        if index in spoken or context.definitions(index) or value.bottom.degrees()[index] > 0:
+            continue
+        if (parts := value.coefficients(index)).keys() >= {0, 2} and max(parts) == 2:
+            a, b, c = parts[2], parts.get(1, NOUGHT), parts[0]
+            if algebra.is_positive(a):
+                rest = goal.concluding(against_zero(algebra, goal.conclusion, c - b * b / (a * 4)))
+                yield Reduction(
+                    "Complete the square in {0}.", (rest,), (algebra.ring.atoms[index],)
+                )
+                return

@@ -6,7 +6,7 @@ from theorycheck.language import build
 from theorycheck.language.terms import Op, Term
 from theorycheck.prove.normal.algebra import Algebra
 from theorycheck.prove.normal.powers import is_call
-from theorycheck.prove.normal.ratio import Ratio, monomials, total
+from theorycheck.prove.normal.ratio import NOUGHT, Ratio
 
 _MAX_NESTED = 2
 
@@ -28,12 +28,9 @@ def solutions(algebra: Algebra, expression: Term, variable: Term, depth: int = 0
 
 def _roots(algebra: Algebra, polynomial: Ratio, index: int) -> list[Term]:
     """Of a polynomial that is linear or quadratic in one atom, or has one power of it."""
-    by_degree: dict[int, list[Ratio]] = {}
-    for number, powers in monomials(polynomial.top):
-        rest = Ratio.monomial(power for power in powers if power[0] != index) * number
-        by_degree.setdefault(dict(powers).get(index, 0), []).append(rest)
+    by_degree = polynomial.coefficients(index)
     top = max(by_degree)
-    a, b, c = (total(by_degree.get(degree, ())) for degree in (top, 1, 0))
+    a, b, c = (by_degree.get(degree, NOUGHT) for degree in (top, 1, 0))
     if top == 1:
         return [algebra.readable(-c / a)]
     if by_degree.keys() == {0, top}:

@@ -1,0 +1,56 @@
+"""Nothing false or undefined is proved."""
+
+import random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.prove import support
+from theorycheck.evidence import OpenGoal, Proof
+from theorycheck.prove import prove
+
+TRAPS = {name: claim for name, claim in support.claims("traps").items() if claim.expect}
+TRUE = [
+    claim.statement for name in ("scalars", "matrices") for claim in support.claims(name).values()
+]
+
+
+@pytest.mark.parametrize("name", TRAPS)
+def test_a_trap_is_not_proved(name):
+    with support.unguarded(work=50_000):
+        assert isinstance(support.attempt(TRAPS[name]), OpenGoal)
+
+
+def test_random_statements_that_are_proved_have_no_counterexample():
+    proved = []
+
+    @settings(max_examples=70, derandomize=True, deadline=None, database=None)
+    @given(st.integers(0, 10**6))
+    def check(seed):
+        statement = support.random_statement(seed)
+        with support.unguarded(work=25_000):
+            result = prove(statement)
+        if isinstance(result, Proof):
+            proved.append(seed)
+            assert support.counterexample(statement, random.Random(seed), tries=40) is None
+
+    check()
+    assert len(proved) >= 5
+
+
+def test_perturbed_statements_with_a_counterexample_are_not_proved():
+    false = []
+
+    @settings(max_examples=40, derandomize=True, deadline=None, database=None)
+    @given(st.sampled_from(TRUE), st.integers(0, 10**6))
+    def check(original, seed):
+        rng = random.Random(seed)
+        statement = support.perturbed(original, rng)
+        if support.counterexample(statement, rng, tries=20) is not None:
+            false.append(statement)
+            with support.unguarded(work=80_000):
+                assert isinstance(prove(statement), OpenGoal)
+
+    check()
+    assert len(false) >= 15
