@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from fractions import Fraction
 from typing import Any, Literal, TypeAlias
 
@@ -65,7 +66,9 @@ class Solver:
         solver.set(rlimit=limit * _STEPS_PER_UNIT, timeout=_HANG_MILLISECONDS, **settings or {})
         solver.from_string(text)
         result = solver.check()
-        before, self._steps = self._steps, dict(solver.statistics()).get("rlimit count", 0)
+        before = self._steps
+        with suppress(z3.Z3Exception):  # the count is left out while it is 0
+            self._steps = solver.statistics().get_key_value("rlimit count")
         self.budget.spend(_CALL + len(text) // 3 + (self._steps - before) // _STEPS_PER_UNIT)
         if result == z3.unknown and solver.reason_unknown() == "timeout":
             raise OutOfWorkError
