@@ -2,7 +2,10 @@ import re
 from collections import Counter
 from html.parser import HTMLParser
 
+from sympy import Symbol, exp
+
 from tests.report import made_up
+from theorycheck import Claim
 from theorycheck.report import notebook, page
 from theorycheck.report.outline import Outline
 from theorycheck.results import Section
@@ -95,3 +98,10 @@ def test_a_notebook_shows_mathematics_and_plots_without_scripts_or_ids():
     for elements in (result, claim):
         assert not elements.values("id")
         assert "script" not in {tag for tag, _ in elements.found}
+
+
+def test_a_claim_displays_its_own_statement_in_a_notebook():
+    x = Symbol("x")
+    html = Claim("<b>Bold</b>", holds=1 + x <= exp(x))._repr_html_()
+    assert "1+x≤exp(x)" in re.sub("<[^>]*>", "", html)
+    assert "&lt;b&gt;Bold" in html
