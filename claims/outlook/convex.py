@@ -79,7 +79,7 @@ strongly_convex_rate = Claim(
     "Gradient descent on a strongly convex function",
     source=SLIDE,
     reading=READING,
-    assume=[mu <= L, minimizes(x_star, g)],
+    assume=[minimizes(x_star, g)],
     holds=norm(zs[t] - x_star) <= ((kappa - 1) / (kappa + 1)) ** t * norm(x0 - x_star),
     notes=r"""
     With curvature between $\mu$ and $L$, the step and the rate are exactly those of least squares.
