@@ -40,7 +40,7 @@ class Class:
     def latex(self, args: list[str], bound: list[str]) -> str:
         return name_as_latex(self.name)
 
-    def text(self, args: list[str]) -> str:
+    def text(self, args: list[str], bound: list[str]) -> str:
         return self.name
 
     def domain(self, latex: Callable[[Term], str]) -> str:
@@ -83,7 +83,7 @@ class Query:
             "minimizer": rf"{point} \in \operatorname{{argmin}} {total}",
         }[self.question]
 
-    def text(self, args: list[str]) -> str:
+    def text(self, args: list[str], bound: list[str]) -> str:
         point, *names = args
         step = names.pop(0) if self.question == "prox" else ""
         total = " + ".join(names)
