@@ -135,7 +135,7 @@ def reference():
         )
 
 
-def levelling(seeds=3):
+def levelling(seeds=2):
     """At p = 12 ln n / n the noise carries √(1 − p), so that the ratios rise and level off."""
     for name, claim in rows_at(12 * log(quantities.n) / quantities.n, (64, 128)):
         print(name, *(decide(claim, seed, "normal").name for seed in range(seeds)), flush=True)

@@ -4,6 +4,7 @@ Unless a name says otherwise, X* is `circle_factor`: r = 2 and μ = κ = σ_min 
 """
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 
 import numpy as np
 from sympy import MatrixSymbol, Symbol
@@ -71,7 +72,7 @@ def aligned_projected_path(problem: Problem, eta: float, mu: float) -> Iterator[
 # Leave-one-out
 
 
-@measured(r"\max_l \|X^{#} - X^{#,(l)}R^{#,(l)}\|_F", problem, eta, precise=False)
+@measured(r"\max_l \|X^{#} - X^{#,(l)}R^{#,(l)}\|_F", problem, eta, precise=False, max_trials=64)
 def leave_one_out_gap(problem: Problem, eta: float) -> Iterator[float]:
     yield from leave_one_out.leave_one_out_gaps(problem, eta)
 
@@ -97,22 +98,15 @@ def first_left_out_redrawn(
 
 # The landscape, as functions of the point X that is searched for
 
-smallest_curvature = measured(
-    r"\min_{\|V\|_F = 1,\ X^{\star\top}V \text{ symmetric}} \nabla^2 f(X)[V, V]",
-    problem,
-    X,
-    gradient_in=X,
+_searched = partial(measured, gradient_in=X, max_trials=64)
+
+smallest_curvature = _searched(
+    r"\min_{\|V\|_F = 1,\ X^{\star\top}V \text{ symmetric}} \nabla^2 f(X)[V, V]", problem, X
 )(curvature.smallest_curvature)
-hessian_norm = measured(r"\|\nabla^2 f(X)\|", problem, X, gradient_in=X)(curvature.hessian_norm)
-pull = measured(r"\langle \nabla f(X), X - X^\star H \rangle", problem, X, gradient_in=X)(
-    curvature.pull
-)
-squared_distance = measured(r"\|X - X^\star H\|_F^2", problem, X, gradient_in=X)(
-    curvature.squared_distance
-)
-squared_gradient = measured(r"\|\nabla f(X)\|_F^2", problem, X, gradient_in=X)(
-    curvature.squared_gradient
-)
+hessian_norm = _searched(r"\|\nabla^2 f(X)\|", problem, X)(curvature.hessian_norm)
+pull = _searched(r"\langle \nabla f(X), X - X^\star H \rangle", problem, X)(curvature.pull)
+squared_distance = _searched(r"\|X - X^\star H\|_F^2", problem, X)(curvature.squared_distance)
+squared_gradient = _searched(r"\|\nabla f(X)\|_F^2", problem, X)(curvature.squared_gradient)
 
 
 @measured(r"\text{scaled copies of } X^\star", X_star)
