@@ -8,7 +8,8 @@ from itertools import pairwise
 import numpy as np
 
 from theorycheck.evaluate.errors import Undecided, Undefined
-from theorycheck.evaluate.pointwise import Pointwise, Truth, both, decided
+from theorycheck.evaluate.logic import Truth, both, decided
+from theorycheck.evaluate.pointwise import Pointwise
 from theorycheck.evaluate.structure import symmetric_if
 from theorycheck.evaluate.walker import Value
 from theorycheck.language.terms import Term
@@ -176,7 +177,7 @@ class Eliminating(Pointwise):
         if name == "symmetric":
             return self._symmetric(operand)
         if name == "diagonal":
-            return self._vanishes(matrix[~np.eye(*matrix.shape, dtype=bool)], matrix)
+            return self._vanishes(matrix[~np.eye(len(matrix), dtype=bool)], matrix)
         if name == "orthogonal":
             return self._vanishes(self.product(matrix.T, matrix) - self.unit(len(matrix)), matrix)
         if name == "invertible":

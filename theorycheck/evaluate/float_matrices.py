@@ -21,6 +21,11 @@ def _guarded(routine: Callable[[Value], Value], matrix: Value, good: Value = Tru
     return np.where(good.reshape(good.shape + (1,) * (result.ndim - good.ndim)), result, np.nan)
 
 
+def all_or_nothing(matrix: Value) -> Value:
+    """A matrix with one undefined entry is undefined as a whole."""
+    return np.where(np.isnan(matrix).any(axis=MATRIX_AXES, keepdims=True), np.nan, matrix)
+
+
 def magnitude(matrix: Value) -> Value:
     return np.abs(matrix).max(axis=MATRIX_AXES)
 
@@ -46,6 +51,10 @@ def eigenvalue(matrix: Value, which: str) -> Value:
     return values[..., 0 if which == "min" else -1]
 
 
+def determinant(matrix: Value) -> Value:
+    return _guarded(np.linalg.det, matrix)
+
+
 def rank(matrix: Value) -> Value:
     values = singular_values(matrix)
     return (values > RANK_TOLERANCE * values[..., :1]).sum(axis=-1) + 0 * values[..., 0]
@@ -67,8 +76,9 @@ def power(matrix: Value, exponent: Value) -> Value:
     exponent = exponent[..., None, None]
     whole = np.isfinite(exponent) & (exponent == np.floor(exponent))
     base = np.where(exponent < 0, inverse(matrix), matrix) if (exponent < 0).any() else matrix
-    result = np.eye(matrix.shape[-1]) + 0 * base + 0 * exponent
-    remaining, square = np.where(whole, np.abs(exponent), 0), base
+    result: Value = np.eye(matrix.shape[-1]) + 0 * base + 0 * exponent
+    square: Value = base
+    remaining = np.where(whole, np.abs(exponent), 0)
     while remaining.any():
         result = np.where(remaining % 2 == 1, result @ square, result)
         remaining, square = remaining // 2, square @ square

@@ -49,7 +49,7 @@ class Floats(Evaluator):
         return np.errstate(all="ignore")
 
     def convert(self, value: Any) -> Value:
-        if isinstance(value, int | Fraction) and abs(value) > 1e308:
+        if isinstance(value, int | Fraction) and not -1e308 <= value <= 1e308:
             return np.float64(math.inf if value > 0 else -math.inf)
         return np.asarray(value, dtype=np.float64)[()]
 
@@ -105,7 +105,8 @@ class Floats(Evaluator):
 
     def _matrix(self, term: Term) -> Value:
         entries = np.stack(np.broadcast_arrays(*self._operands(term)), axis=-1)
-        return entries.reshape(*entries.shape[:-1], self.size(term.rows), -1)
+        matrix = entries.reshape(*entries.shape[:-1], self.size(term.rows), -1)
+        return float_matrices.all_or_nothing(matrix)
 
     def _like(self, term: Term, scalar: Value) -> Value:
         return self.spread(scalar) if term.is_matrix else scalar
@@ -153,7 +154,7 @@ class Floats(Evaluator):
         return self.at(term.args[0])[..., 0, 0]
 
     def _det(self, term: Term) -> Value:
-        return np.linalg.det(self._factored(self.at(term.args[0])))
+        return float_matrices.determinant(self._factored(self.at(term.args[0])))
 
     def _rank(self, term: Term) -> Value:
         return float_matrices.rank(self._factored(self.at(term.args[0])))
@@ -166,7 +167,7 @@ class Floats(Evaluator):
         return float_matrices.row(self.singular_values(matrix)[..., None], k - 1)[..., 0, 0]
 
     def _map(self, term: Term) -> Value:
-        return float_binders.mapped(self, term)
+        return float_matrices.all_or_nothing(float_binders.mapped(self, term))
 
     def _sum(self, term: Term) -> Value:
         return float_binders.folded(self, term, np.add, 0.0)

@@ -1,56 +1,30 @@
-"""What the arithmetics that take one point at a time share: domains, logic and binders."""
+"""What the arithmetics that take one point at a time share: domains and binders."""
 
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from functools import reduce
 from operator import add, mul
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
 from theorycheck.evaluate.errors import OutOfReach, Undecided, Undefined
 from theorycheck.evaluate.functions import ELEMENTARY
+from theorycheck.evaluate.logic import ThreeValued, decided
 from theorycheck.evaluate.structure import peaks_at_an_end
-from theorycheck.evaluate.walker import Evaluator, Value
+from theorycheck.evaluate.walker import Value
+from theorycheck.language import build
 from theorycheck.language.definedness import is_infinite
 from theorycheck.language.terms import Term
 
-# None: the statement is defined, and this precision can't tell whether it holds.
-Truth: TypeAlias = bool | None
 
-
-def both(truths: Iterable[Truth]) -> Truth:
-    result: Truth = True
-    for truth in truths:
-        if truth is False:
-            return False
-        result = result and truth
-    return result
-
-
-def opposite(truth: Truth) -> Truth:
-    return None if truth is None else not truth
-
-
-def decided(truth: Truth) -> bool:
-    if truth is None:
-        raise Undecided("a comparison is too close to call")
-    return truth
-
-
-class Pointwise(Evaluator):
+class Pointwise(ThreeValued):
     """A scalar is one number and a matrix an array of objects. No value raises `Undefined`."""
 
     @abstractmethod
     def number(self, value: Any) -> Value: ...
-
-    @abstractmethod
-    def less(self, small: Value, large: Value) -> Truth: ...
-
-    @abstractmethod
-    def equal(self, left: Value, right: Value) -> Truth: ...
 
     @abstractmethod
     def floor(self, value: Value) -> int: ...
@@ -153,8 +127,10 @@ class Pointwise(Evaluator):
             return self.number(function.rational[1])
         return self.elementary(name, argument)
 
-    def at_most(self, small: Value, large: Value) -> Truth:
-        return opposite(self.less(large, small))
+    def _apply(self, term: Term) -> Value:
+        if term.data == "tan" and self.is_zero(self.at(build.apply("cos", term.args[0]))):
+            raise Undefined("tan is taken at a pole")
+        return super()._apply(term)
 
     def _matrix(self, term: Term) -> Value:
         return np.array(self._operands(term), dtype=object).reshape(self.size(term.rows), -1)
@@ -265,49 +241,3 @@ class Pointwise(Evaluator):
         if step < 0:
             raise Undefined("an iterate has a negative index")
         return self.at(term.args[0]).through(step)[step][term.data]
-
-    def _true(self, term: Term) -> Truth:
-        return True
-
-    def _le(self, term: Term) -> Truth:
-        return self.at_most(*self._operands(term))
-
-    def _lt(self, term: Term) -> Truth:
-        return self.less(*self._operands(term))
-
-    def _eq(self, term: Term) -> Truth:
-        left, right = self._operands(term)
-        return self.all_equal(left, right) if term.args[0].is_matrix else self.equal(left, right)
-
-    def all_equal(self, left: Value, right: Value) -> Truth:
-        return both(map(self.equal, left.flat, right.flat))
-
-    def _ne(self, term: Term) -> Truth:
-        return opposite(self._eq(term))
-
-    def _not(self, term: Term) -> Truth:
-        return opposite(self.at(term.args[0]))
-
-    def _until(self, term: Term, settles: Iterable[bool]) -> Truth:
-        """Whether some argument, read from the left, has the truth value that settles it."""
-        result: Truth = False
-        for arg, settling in zip(term.args, settles, strict=True):
-            try:
-                truth = self.at(arg)
-            except Undefined:
-                if result is None:
-                    raise Undecided("an undefined part may not be reached") from None
-                raise
-            if truth is settling:
-                return True
-            result = None if truth is None else result
-        return result
-
-    def _and(self, term: Term) -> Truth:
-        return opposite(self._until(term, [False] * len(term.args)))
-
-    def _or(self, term: Term) -> Truth:
-        return self._until(term, [True] * len(term.args))
-
-    def _implies(self, term: Term) -> Truth:
-        return self._until(term, (False, True))

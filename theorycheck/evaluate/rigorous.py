@@ -14,7 +14,7 @@ from theorycheck.evaluate import enclosure, transcendental
 from theorycheck.evaluate.algebraic import Algebraic, Tracked, ball, identified, radical
 from theorycheck.evaluate.elimination import Eliminating
 from theorycheck.evaluate.errors import OutOfReach, Undecided
-from theorycheck.evaluate.pointwise import Truth, opposite
+from theorycheck.evaluate.logic import Truth, opposite
 from theorycheck.evaluate.walker import Meter, Value
 from theorycheck.language.terms import Term
 
@@ -211,7 +211,7 @@ class Rigorous(Eliminating):
         grid = scale.fmpq() / fmpz(2) ** min(self.bits - 32, 400)
         near = self.entrywise(lambda entry: self.floor((entry / grid).mid()) * grid, balls)
         near = (near + near.T) / 2
-        distance = arb(0, sum(abs(entry) for entry in (balls - near).flat).abs_upper())
+        distance = arb(0, abs(balls - near).sum().abs_upper())
         return [ball(value) + distance for value in self._rational_eigenvalues(near)]
 
     def _rational_eigenvalues(self, matrix: Value) -> list[Value]:

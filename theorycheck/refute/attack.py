@@ -63,7 +63,7 @@ def attack(statement: Statement, *, seed: int, effort: Effort, brief: bool = Fal
     is_shown = _is_closed_existential(hunt.problem) and findings.example.status is Status.HOLDS
     unreached = None if search else "The conclusion could not be evaluated at any point."
     return Attack(
-        undefined=findings.undefined and _undefined(findings.undefined),
+        undefined=_undefined(findings.undefined) if findings.undefined else None,
         example=point_text(findings.example),
         search=search,
         plots=plots_near(typical, hunt.rng) if typical else quantifiers.plots(),
@@ -98,8 +98,12 @@ def closest_approach(
                     )
     except Broken:
         return None
-    closest = closest_point(prospector, SHRINKING)
-    return closest and approach_of(closest)
+    return _approach(hunt, SHRINKING)
+
+
+def _approach(hunt: Hunt, work: float) -> Approach | None:
+    closest = closest_point(hunt.prospector, work)
+    return approach_of(closest) if closest else None
 
 
 def _hunt(statement: Statement, seed: int, budget: Budget) -> tuple[Hunt, Quantifiers]:
@@ -127,8 +131,8 @@ def _search(hunt: Hunt) -> Search | None:
     coverage = hunt.findings.coverage
     if not (hunt.findings.evaluated and (tried := coverage.tried(DIGITS))):
         return None
-    closest = closest_point(hunt.prospector, min(hunt.budget.work / 4, SHRINKING))
-    return Search(tried, closest and approach_of(closest), coverage.blind_spots(hunt.problem))
+    closest = _approach(hunt, min(hunt.budget.work / 4, SHRINKING))
+    return Search(tried, closest, coverage.blind_spots(hunt.problem))
 
 
 def _undefined(checked: Checked) -> tuple[Point, str]:

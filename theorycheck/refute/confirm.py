@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any
 
+import numpy as np
 from flint import fmpq
 
 from theorycheck.evaluate import Meter, Rigorous, Undefined, rigorously
@@ -54,8 +55,8 @@ def check(
 ) -> Checked:
     """What the statement says at this point, or only its hypotheses unless `conclude`."""
     problem = space.problem
-    defined = [d.symbol for d in space.construction.definitions if d.symbol.data.integer]
-    hypotheses = (*map(is_whole, defined), *problem.domain, *problem.hypotheses)
+    integers = [variable for variable in problem.variables if variable.data.integer]
+    hypotheses = (*map(is_whole, integers), *problem.domain, *problem.hypotheses)
     latest = Checked(space, point, Status.UNKNOWN)
 
     def question(evaluator: Rigorous) -> Checked | None:
@@ -97,6 +98,8 @@ def _unmet(checked: Checked) -> Checked:
 def _identify(evaluator: Rigorous, left: Term, right: Term) -> None:
     """Two sides that are equal by construction share one value, and so compare as equal."""
     values = evaluator.at(left), evaluator.at(right)
+    if False in map(evaluator.equal, *(np.ravel(np.array(each, object)) for each in values)):
+        raise AssertionError(f"{left} was solved to equal {right}, and does not")
     keep, replace = (right, left) if not isinstance(values[0], fmpq | Algebraic) else (left, right)
     if not isinstance(evaluator.at(replace), fmpq):
         evaluator.bind(replace, evaluator.at(keep))

@@ -16,7 +16,7 @@ from theorycheck.refute.problem import CONNECTIVES, atoms, has_quantifier
 
 @dataclass(frozen=True)
 class Comparison:
-    """Holds where `gap` is at least 0, or above 0 if strict. `gap / scale` is of order 1 at most."""
+    """Holds where `gap` is at least 0, or above 0 if strict. `scale` makes it relative."""
 
     atom: Term
     gap: Term

@@ -17,8 +17,10 @@ from theorycheck.refute.recipe import Definition, Equation, Recipe, Workshop
 from theorycheck.refute.structured import structured
 
 # f(s A) = s f(A) for s > 0, in the first argument.
-_HOMOGENEOUS = (Op.NORM, Op.EIGENVALUE, Op.SINGULAR_VALUE, Op.MAX_OVER, Op.MIN_OVER, Op.SUM)
-_HOMOGENEOUS += (Op.NEG, Op.TRANSPOSE, Op.TRACE, Op.SCALAR, Op.ENTRY, Op.ROW, Op.COLUMN, Op.DIV)
+_HOMOGENEOUS = frozenset(
+    {Op.NORM, Op.EIGENVALUE, Op.SINGULAR_VALUE, Op.MAX_OVER, Op.MIN_OVER, Op.SUM, Op.DIV}
+    | {Op.NEG, Op.TRANSPOSE, Op.TRACE, Op.SCALAR, Op.ENTRY, Op.ROW, Op.COLUMN}
+)
 _MULTILINEAR = (Op.MUL, Op.SCALE, Op.MATMUL, Op.HADAMARD, Op.INNER)
 
 

@@ -52,9 +52,7 @@ class Sampler:
         if style in (None, SIMPLE):
             rows[:2] = 1
             for block in (each for each in self.space.blocks if min(each.shape, default=1) > 1):
-                rows[0, block.span] *= (
-                    np.eye(*block.shape).ravel() if block.parameter.kind == "real" else 1
-                )
+                rows[0, block.span] *= block.diagonal if block.parameter.kind == "real" else 1
         return rows
 
     def starts(self, count: int) -> Rows:
@@ -67,9 +65,7 @@ class Sampler:
                 rows[1::3, block.span] = self.rng.standard_normal(rows[1::3, block.span].shape)
                 values = self.rng.standard_normal(sparse[:, block.span].shape)
                 kept = self.rng.random((len(sparse), 1)) < 0.7
-                sparse[:, block.span] = values * (
-                    kept if is_vector else np.eye(*block.shape).ravel()
-                )
+                sparse[:, block.span] = values * (kept if is_vector else block.diagonal)
         return rows
 
     def scan(self, count: int) -> Rows:
@@ -103,7 +99,7 @@ class Sampler:
                 self._pick(_SIMPLE_SIZES, count),
                 rng.lognormal(0, 1, count) * (3 if kind in WHOLE_KINDS else 1),
                 10 ** (5 * spread),
-                10 ** (30 * spread),
+                10 ** (30 * spread + 30 * spread**9),
                 self._pick(self.mentioned, count) * (1 + nudge),
             ],
         )

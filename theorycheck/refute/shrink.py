@@ -8,7 +8,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from theorycheck.evaluate import OutOfReach, as_fraction
+from theorycheck.evaluate import OutOfReach, Undefined, as_fraction
 from theorycheck.evaluate.algebraic import ball
 from theorycheck.language.terms import Term
 from theorycheck.refute.confirm import Checked
@@ -110,7 +110,7 @@ class Shrinker:
         screen.meter.spent += 12 * sum(map(len, moves)) + 300
         try:
             masks = self.promising(screen.read(rows))
-        except OutOfReach:
+        except (OutOfReach, Undefined):
             return [], []
         return tuple([moves[index] for index in np.flatnonzero(mask)] for mask in masks)
 

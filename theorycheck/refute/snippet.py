@@ -29,7 +29,7 @@ def snippet(
     digits: int | None,
     has_value: Callable[[Term], bool],
 ) -> str:
-    """`digits` is None if rational arithmetic is enough. `atom` is the part whose sides are shown."""
+    """`digits` is None if rationals are enough. The sides of `atom` are printed."""
     writer = _Writer(problem, digits is None, has_value)
     for variable in problem.variables:
         writer.lines.append(f"{writer.name(variable)} = {_value(point[variable.data.name])}")

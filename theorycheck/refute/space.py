@@ -36,6 +36,11 @@ class Block:
     def span(self) -> slice:
         return slice(self.start, self.start + prod(self.shape))
 
+    @property
+    def diagonal(self) -> Rows:
+        """1 at the coordinates of a matrix's diagonal, and 0 at its others."""
+        return np.eye(self.shape[0], self.shape[1]).ravel()
+
 
 class Space:
     def __init__(self, problem: Problem, construction: Construction, sizes: Sizes) -> None:
