@@ -34,7 +34,8 @@ def flattest_direction(problem: Problem, X: Array) -> tuple[float, Array]:
     rotations = _rotation_directions(problem.truth)
 
     def restrict(V: Array) -> Array:
-        return V - (rotations @ (rotations.T @ V.ravel())).reshape(V.shape)
+        turn: Array = rotations @ (rotations.T @ V.ravel())
+        return V - turn.reshape(V.shape)
 
     # The rotations get the curvature of an allowed direction, plus 1, so that they never win.
     lift = np.vdot(problem.truth, hessian(problem.truth)) / np.sum(problem.truth**2) + 1

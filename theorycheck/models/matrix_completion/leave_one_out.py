@@ -115,7 +115,8 @@ class _Estimates:
         radius = max((high - low) / 2, (wanted - centre) / MAX_GROWTH)
         growth = np.arccosh((wanted - centre) / radius)
         degree = np.ceil(-np.log(TOLERANCE) / max(growth, -np.log(TOLERANCE) / MAX_DEGREE)) + 2
-        previous, current = stack, self._multiply(stack, centre) / radius
+        previous = stack
+        current: Array = self._multiply(stack, centre) / radius
         for _ in range(int(degree) - 1):
             following = self._multiply(current, centre)
             following *= 2 / radius

@@ -158,7 +158,7 @@ def flat_vector(n: int) -> Array:
 @sampled("u", n, shape=n)
 def random_direction(rng: np.random.Generator, n: int) -> Array:
     """Random signs, scaled to norm 1, so that x* + u/8 has no long row."""
-    return rng.choice([-1.0, 1.0], n) / n**0.5
+    return rng.choice(np.array([-1, 1]) / np.sqrt(n), n)
 
 
 @measured("x", flat_vector, random_direction, shape=n)
