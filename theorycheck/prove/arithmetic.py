@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from math import floor
 
@@ -135,4 +135,7 @@ class Refutation:
                     if self._solver.solve(self._problem(fewer), limit, methods=2) == "unsat":
                         kept = fewer
                 size //= 2
-        return [premise for premise in kept if fits(premise.clause)]
+        named = self._context.algebra.named
+        return [
+            replace(each, statement=named(each.statement)) for each in kept if fits(each.clause)
+        ]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from theorycheck.language import build
 from theorycheck.language.terms import ONE, ZERO, Op, Term, walk
@@ -21,7 +21,7 @@ _FUNCTIONS = (Op.APPLY, Op.POW, Op.DIV, Op.MAX, Op.MIN, Op.PIECEWISE)
 
 @dataclass(frozen=True)
 class Premise:
-    """Something true, as it is shown and as the solver gets it."""
+    """Something true, as it is shown and as the solver gets it. A term stands for its meaning."""
 
     name: str
     statement: Term
@@ -116,9 +116,10 @@ class Context:
     def definitions(self, index: int) -> list[Premise]:
         if index not in self._definitions:
             found = self._definitions[index] = [Premise(*f) for f in domain(self.algebra, index)]
-            for fact in definitions(self.algebra, self.algebra.ring.atoms[index]):
+            for fact in definitions(self.algebra, atom := self.algebra.ring.atoms[index]):
                 if (premise := self.premise(fact.name, fact.statement)).clause != clauses.TRUE:
-                    found.append(premise)
+                    is_long = fact.name == "definition" and fact.statement.op is Op.AND
+                    found.append(replace(premise, statement=atom) if is_long else premise)
         return self._definitions[index]
 
     def related(self, roots: Iterable[Clause]) -> list[Premise]:

@@ -59,7 +59,7 @@ class Goal:
         shape: tuple[Term, ...] = (),
         avoid: Iterable[Term] = (),
     ) -> Term:
-        """A symbol that the goal doesn't use, with the first unused of the names if there is one."""
+        """A symbol that the goal doesn't use, with the first of the names that is free."""
         terms = (*self.terms, *avoid)
         used = {*free_symbols(*terms), *(s for term in walk(*terms) for s in term.bound)}
         visible = {symbol.data.name for symbol in free_symbols(*terms)}

@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from theorycheck.evidence import Effort, OpenGoal, Proof, Step
-from theorycheck.language import build
+from theorycheck.language import build, evident
 from theorycheck.language.definedness import conditions
+from theorycheck.language.functions import is_whole
 from theorycheck.language.latex import latex
 from theorycheck.language.statement import RANDOM_OPS, Statement
 from theorycheck.language.terms import ONE, Op, Term, free_symbols, substitute, walk
@@ -101,7 +102,8 @@ def _establish(
 ) -> list[Step]:
     work, rounds = _EFFORTS[effort]
     search.budget.refill(work)
-    needed = [each for each in conditions(goal.conclusion) if each not in goal.hypotheses]
+    listed = (*_sizes_exist(goal), *conditions(goal.conclusion))
+    needed = [each for each in listed if each not in goal.hypotheses]
     defined = []
     for condition in needed:
         defined.append(
@@ -109,6 +111,13 @@ def _establish(
         )
         goal = goal.assuming(condition)
     return write(defined, _derive(goal, search, rounds, task), shown)
+
+
+def _sizes_exist(goal: Goal) -> Iterator[Term]:
+    """The tactics take every matrix to have an entry, which n - 1 rows would not ensure."""
+    for size in dict.fromkeys(size for term in walk(*goal.terms) for size in term.shape or ()):
+        if not (evident.is_integer(size) and evident.is_positive(size)):
+            yield from (is_whole(size), build.ge(size, ONE))
 
 
 def _derive(goal: Goal, search: Search, rounds: Sequence[Strength], task: str) -> Derivation:

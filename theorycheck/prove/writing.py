@@ -1,12 +1,14 @@
 """A derivation as the numbered steps of a lecture."""
 
+import re
 from collections.abc import Sequence
 
 from theorycheck.evidence import Step
-from theorycheck.language import build
 from theorycheck.language.latex import latex
 from theorycheck.language.terms import Op, Term
+from theorycheck.prove.context import Premise
 from theorycheck.prove.goals import Derivation
+from theorycheck.prove.tactics.logic import opposite
 
 _ROUTINE = frozenset({"hypothesis", "range", "definition", "algebra"})
 _MAX_CONDITIONS = 6
@@ -16,77 +18,82 @@ def write(defined: Sequence[Derivation], main: Derivation, shown: Term | None) -
     """`shown` is the statement that the reader has just seen."""
     writer = _Writer(shown)
     routine = [each.goal.conclusion for each in defined if _is_routine(each)]
-    plain = [condition for condition in routine if condition.op is not Op.FOR_ALL]
+    hard = [each for each in defined if not _is_routine(each)]
+    plain = [each for each in routine if each.op not in (Op.FOR_ALL, Op.IMPLIES)][:_MAX_CONDITIONS]
     if plain:
-        listed = ", ".join(f"${latex(condition)}$" for condition in plain[:_MAX_CONDITIONS])
-        more = " and the like" if len(plain) > _MAX_CONDITIONS or plain != routine else ""
-        writer.steps.append(Step(f"The hypotheses give {listed}{more}, as the terms need."))
-    for each in defined:
-        if not _is_routine(each):
-            writer.say("For the statement to be defined, we need:", each.goal.conclusion)
-            writer.derive(each)
-    if any(not _is_routine(each) for each in defined):
+        listed = ", ".join(f"${latex(condition)}$" for condition in plain)
+        more = "" if plain == routine else ", and the like"
+        writer.say(f"To be defined, the terms need {listed}{more}; the hypotheses give this.", None)
+    for each in hard:
+        writer.say("For the statement to be defined, we need:", each.goal.conclusion)
+        writer.derive(each)
+    if hard:
         writer.say("Now the statement itself:", main.goal.conclusion)
     writer.derive(main)
     return writer.steps
 
 
 def _is_routine(derivation: Derivation) -> bool:
-    """Whether one closing step does all the work."""
+    """Whether closing steps do all the work."""
     reduction = derivation.reduction
     return not derivation.parts or (reduction.final and all(map(_is_routine, derivation.parts)))
+
+
+def _filled(template: str, terms: Sequence[Term]) -> str:
+    return re.sub(r"\{(\d+)\}", lambda found: f"${latex(terms[int(found[1])])}$", template)
+
+
+def _handed(premise: Premise) -> str:
+    shown = latex(premise.statement)
+    return shown if premise.statement.is_statement else rf"\text{{the definition of }} {shown}"
 
 
 class _Writer:
     def __init__(self, shown: Term | None) -> None:
         self.steps: list[Step] = []
-        self._shown = shown
+        self._last = shown
+        self._established: set[tuple[str, Term]] = set()
 
     def say(self, reason: str, statement: Term | None, handed: Sequence[str] = ()) -> None:
-        repeated = statement is None or statement is self._shown
-        self.steps.append(
-            Step(reason, "" if repeated or not statement else latex(statement), list(handed))
-        )
-        self._shown = statement or self._shown
+        shown = "" if statement is None or statement is self._last else latex(statement)
+        self.steps.append(Step(reason, shown, list(handed)))
+        self._last = statement or self._last
 
     def derive(self, derivation: Derivation) -> None:
         reduction, conclusion = derivation.reduction, derivation.goal.conclusion
-        reason = reduction.reason
-        for position, term in enumerate(reduction.terms):
-            reason = reason.replace(f"{{{position}}}", f"${latex(term)}$")
+        reason = _filled(reduction.reason, reduction.terms)
         if not derivation.parts:
             self._close(derivation, reason)
             return
         labels = reduction.labels or ("",) * len(derivation.parts)
-        main = [
-            part for part, label in zip(derivation.parts, labels, strict=True) if label is not None
-        ]
-        for part, label in zip(derivation.parts, labels, strict=True):
+        labelled = list(zip(derivation.parts, labels, strict=True))
+        for part, label in labelled:
             if label is None and not _is_routine(part):
                 self.say("The next step needs:", part.goal.conclusion)
                 self.derive(part)
-        target = main[0].goal.conclusion if len(main) == 1 else conclusion
-        if reason and not reduction.shown and not reduction.quiet and target is not conclusion:
+        main = [(part, label) for part, label in labelled if label is not None]
+        target = main[0][0].goal.conclusion if len(main) == 1 and not main[0][1] else conclusion
+        if reduction.shown is not None:
+            if (reason, reduction.shown) not in self._established:
+                self.say(reason, reduction.shown)
+            self._established.add((reason, reduction.shown))
+        elif reason and not reduction.quiet and target is not conclusion:
             self.say(f"{reason} It remains to show:", target)
         elif reason:
-            self.say(reason, reduction.shown)
-        for part, label in zip(derivation.parts, labels, strict=True):
+            self.say(reason, None)
+        for part, label in main:
             if label:
-                for position, term in enumerate(reduction.terms):
-                    label = label.replace(f"{{{position}}}", f"${latex(term)}$")
-                self._shown = None
-                self.say(label, part.goal.conclusion)
-            if label is not None:
-                self.derive(part)
+                self._last = None
+                self.say(_filled(label, reduction.terms), part.goal.conclusion)
+            self.derive(part)
 
     def _close(self, derivation: Derivation, reason: str) -> None:
-        conclusion, premises = derivation.goal.conclusion, derivation.reduction.premises
-        if premises is None:
-            self.say(reason, derivation.reduction.shown or conclusion)
+        conclusion, reduction = derivation.goal.conclusion, derivation.reduction
+        if reduction.premises is None:
+            self.say(reason, reduction.shown or conclusion)
             return
-        needed = premises()
-        names = dict.fromkeys(p.name for p in needed if p.name not in _ROUTINE)
-        if names:
+        needed = reduction.premises()
+        if names := dict.fromkeys(each.name for each in needed if each.name not in _ROUTINE):
             reason = f"{reason} It uses: {'; '.join(names)}."
-        handed = [latex(premise.statement) for premise in needed]
-        self.say(reason, conclusion, [*dict.fromkeys(handed), latex(build.negation(conclusion))])
+        denial = rf"\text{{to be ruled out: }} {latex(opposite(conclusion))}"
+        self.say(reason, conclusion, [*dict.fromkeys(map(_handed, needed)), denial])

@@ -35,6 +35,7 @@ TIERS: tuple[tuple[Callable[[Scene], Iterator[Fact]], ...], ...] = (
         forms.squares,
         norms.comparisons,
         norms.spectra,
+        norms.ranks,
         sums.integrals,
         sums.factorials,
     ),

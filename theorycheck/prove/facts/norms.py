@@ -6,7 +6,7 @@ from itertools import combinations, permutations
 from theorycheck.language import build
 from theorycheck.language.formula import Formula
 from theorycheck.language.terms import ONE, NormKind, Op, Term
-from theorycheck.prove.facts.scene import Fact, Scene, call, constant, equal, fact
+from theorycheck.prove.facts.scene import Fact, Scene, constant, equal, fact
 from theorycheck.prove.normal.words import is_unit
 
 _MAX_NORMS = 8
@@ -136,68 +136,55 @@ def comparisons(scene: Scene) -> Iterator[Fact]:
                 )
 
 
-def spectra(scene: Scene) -> Iterator[Fact]:
-    algebra = scene.algebra
-
-    def is_symmetric(matrix: Term) -> bool:
-        return matrix.rows is matrix.columns and algebra.knows(
-            build.has_property(matrix, "symmetric")
-        )
-
+def ranks(scene: Scene) -> Iterator[Fact]:
     for term in scene.find(Op.RANK):
-        inside = _bare(term.args[0])
-        ranks = [Formula(build.rank(part)) for part in inside.args if part.is_matrix]
-        if inside.op is Op.MATMUL:
-            yield fact(
-                "the rank of a product", (Formula(term) <= ranks[0]) & (Formula(term) <= ranks[1])
-            )
-            size = Formula(inside.args[0].columns)
-            yield fact("Sylvester's inequality", Formula(term) >= ranks[0] + ranks[1] - size)
-            if (
-                algebra.is_zero(build.sub(build.transpose(inside.args[0]), inside.args[1]))
-                if inside.rows is inside.columns
-                else False
-            ):
-                yield fact("the rank of a Gram matrix", equal(Formula(term), ranks[0]))
+        y, inside = Formula(term), _bare(term.args[0])
+        parts = [Formula(build.rank(part)) for part in inside.args if part.is_matrix]
         if inside.op is Op.ADD:
-            total = Formula(build.add(*(rank.term for rank in ranks)))
-            yield fact("the rank of a sum", Formula(term) <= total)
-    for term in _norms(scene):
-        matrix = term.args[0]
-        if term.data == "spectral" and scene.find(Op.EIGENVALUE):
-            for gram in (
-                build.mul(build.transpose(matrix), matrix),
-                build.mul(matrix, build.transpose(matrix)),
+            yield fact("the rank of a sum", y <= Formula(build.add(*(part.term for part in parts))))
+        if inside.op is Op.MATMUL:
+            left, right = inside.args
+            yield fact("the rank of a product", (y <= parts[0]) & (y <= parts[1]))
+            yield fact("Sylvester's inequality", y >= parts[0] + parts[1] - Formula(left.columns))
+            if left.rows is right.columns and scene.algebra.is_zero(
+                build.sub(build.transpose(left), right)
             ):
-                top = Formula(build.eigenvalue(gram, "max"))
-                yield fact("the operator norm", equal(Formula(term) ** 2, top))
-            if is_symmetric(matrix):
-                low, high = (Formula(build.eigenvalue(matrix, end)) for end in ("min", "max"))
-                yield fact(
-                    "the operator norm",
-                    equal(Formula(term), Formula(build.maximum(high.term, (-low).term))),
-                )
-        if term.data == "nuclear" and matrix.rows is matrix.columns:
-            trace = Formula(build.trace(matrix))
-            yield fact("the nuclear norm", call("abs", trace) <= Formula(term))
+                yield fact("the rank of a Gram matrix", equal(y, parts[0]))
+
+
+def spectra(scene: Scene) -> Iterator[Fact]:
+    """Norms and singular values by way of eigenvalues."""
+
+    def extreme(matrix: Formula, end: str) -> Formula:
+        return Formula(build.eigenvalue(matrix.term, end))
+
+    for term in _norms(scene):
+        y, a, is_square = (
+            Formula(term),
+            Formula(term.args[0]),
+            term.args[0].rows is term.args[0].columns,
+        )
+        if term.data == "spectral" and scene.find(Op.EIGENVALUE):
+            yield from (
+                fact("the operator norm", equal(y**2, extreme(g, "max")))
+                for g in (a.T * a, a * a.T)
+            )
+            if is_square and scene.algebra.knows(build.has_property(a.term, "symmetric")):
+                largest = build.maximum(extreme(a, "max").term, (-extreme(a, "min")).term)
+                yield fact("the operator norm", equal(y, Formula(largest)))
+        if term.data == "nuclear" and is_square:
+            yield fact("the nuclear norm", abs(a.trace()) <= y)
             yield fact(
-                "the nuclear norm",
-                Formula(build.has_property(matrix, "psd")),
-                equal(trace, Formula(term)),
+                "the nuclear norm", Formula(build.has_property(a.term, "psd")), equal(a.trace(), y)
             )
     for term in scene.find(Op.SINGULAR_VALUE):
-        matrix, k = term.args
-        inside = (
-            Formula(k) >= 1,
-            Formula(k) <= Formula(matrix.rows),
-            Formula(k) <= Formula(matrix.columns),
-        )
-        if algebra.is_integer(algebra.scalar(k)):
-            yield fact("singular values", *inside, Formula(term) <= _norm(matrix, "spectral"))
-            gram = build.mul(build.transpose(matrix), matrix)
-            lowest = equal(Formula(term) ** 2, Formula(build.eigenvalue(gram, "min")))
+        y, (a, k) = Formula(term), map(Formula, term.args)
+        rows, columns = Formula(a.term.rows), Formula(a.term.columns)
+        if scene.algebra.is_integer(scene.algebra.scalar(k.term)):
+            inside = k >= 1, k <= rows, k <= columns
+            yield fact("singular values", *inside, y <= _norm(a.term, "spectral"))
             yield fact(
-                "singular values", *inside, equal(Formula(k), Formula(matrix.columns)), lowest
+                "singular values", *inside, equal(k, columns), equal(y**2, extreme(a.T * a, "min"))
             )
 
 

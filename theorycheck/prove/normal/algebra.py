@@ -78,7 +78,10 @@ class Algebra:
             if (inner := outer.args[0]).op is Op.POW and outer.args[1].data in range(2, 7)
             if self.is_natural(exponent := self.scalar(inner.args[1]))
         }
-        return substitute(substitute(term, merged), self.names)
+        return self.named(substitute(term, merged))
+
+    def named(self, term: Term) -> Term:
+        return substitute(term, {name: name for name in self.names.values()} | self.names)
 
     def is_zero(self, term: Term) -> bool:
         self.budget.spend(50)

@@ -45,7 +45,7 @@ def running(algebra: Algebra, binder: Term) -> Term:
 
 
 def _sign(algebra: Algebra, binder: Term) -> Sign | None:
-    if binder.op is Op.MAP or is_infinite(binder.args[1]):
+    if binder.op not in (Op.SUM, Op.PRODUCT) or is_infinite(binder.args[1]):
         return None
     low = algebra.scalar(binder.args[1])
     if algebra.is_positive(low):
@@ -88,9 +88,9 @@ def simplified(algebra: Algebra, term: Term) -> tuple[Term, bool]:
             before = algebra.term(step - 1)
             return recursion.advance(before, recursion.at(before))[term.data], False
         return recursion.at(algebra.term(step))[term.data], True
-    if term.op is not Op.MAP and (values := unrolled(algebra, term)) is not None:
-        if values or term.op is Op.PRODUCT:
-            return JOINS[term.op](*values), False
+    values = None if term.op is Op.MAP else unrolled(algebra, term)
+    if values is not None and (values or term.op is Op.PRODUCT):
+        return JOINS[term.op](*values), False
     variable = running(algebra, term)
     body = algebra.term(algebra.scalar(at(term, variable)))
     if term.op is Op.MAP:
@@ -227,11 +227,11 @@ def _letter_sum(
 ) -> Matrix:
     words = algebra.words
     first, body = words.letters[word[0]], words.product(word, binder.rows)
+    is_diagonal_unit = word[1:] == (word[0] ^ 1,) and is_unit(first) and first.args[1] is variable
     if weight.constant is None:
         body = build.mul(algebra.term(weight), body)
-    elif word == (word[0], word[0] ^ 1) and is_unit(first) and first.args[1] is variable:
-        if _covers(algebra, binder, first.rows):
-            return Matrix.identity(first.rows)
+    elif is_diagonal_unit and _covers(algebra, binder, first.rows):
+        return Matrix.identity(first.rows)
     letter, settled = _sum_of(algebra, binder, variable, body)
     if not settled:
         return algebra.matrix(letter)

@@ -51,7 +51,7 @@ class Properties:
         return [matrix for i, matrix in enumerate(found) if matrix not in found[:i]]
 
     def consequences(self) -> Iterator[Ratio]:
-        """Scalars that are not negative: c, if two psd matrices add up to c times a definite one."""
+        """Each c for which two psd matrices add up to c times a definite one. So c >= 0."""
         algebra = self._algebra
         for first, second in combinations(self.given("psd")[:_MAX_PAIRED], 2):
             for word in (
@@ -103,11 +103,12 @@ class Properties:
         if any(map(signed, self._multiples(matrix, name))):
             return True
         pieces = matrix.terms.items()
-        if all(self.is_psd_word(w) for w in matrix.terms) and all(
-            map(algebra.is_nonnegative, matrix.terms.values())
+        if (
+            all(map(self.is_psd_word, matrix.terms))
+            and all(map(algebra.is_nonnegative, matrix.terms.values()))
+            and (not strict or any(self._is_invertible_word(w) and signed(c) for w, c in pieces))
         ):
-            if not strict or any(self._is_invertible_word(w) and signed(c) for w, c in pieces):
-                return True
+            return True
         if strict and any(map(algebra.is_nonzero, self._multiples(matrix, "invertible"))):
             return self._is_positive(matrix, strict=False)
         for other in self.given("psd") if peel else ():

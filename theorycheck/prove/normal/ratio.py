@@ -19,6 +19,7 @@ MAX_ATOMS = 128
 MAX_PRODUCT = 50_000  # pairs of monomials in one product or quotient
 MAX_DEGREE = 200
 MAX_FACTORED = 300  # monomials
+_MAX_CLEARED = 1_000  # a longer denominator reads better where it was
 MAX_BITS = 8_000  # of a coefficient
 
 Polynomial: TypeAlias = Any  # flint.fmpq_mpoly
@@ -229,7 +230,7 @@ class Ring:
 
     def factored(self, ratio: Ratio) -> Term:
         """The same value, as a reader would want it."""
-        if ratio.constant is not None:
+        if ratio.constant is not None or any(c.q > _MAX_CLEARED for c in ratio.top.coeffs()):
             return self.term(ratio)
         number, factors = ratio.factors()
         odd = [i for i, (part, count) in enumerate(factors) if count % 2 and len(part.top) > 1]

@@ -100,9 +100,13 @@ def _entry(algebra: Algebra, word: Word) -> Iterator[Term]:
             yield build.mul(*(build.entry(factor, i, j) for factor in middle.args))
         elif middle.op is Op.MAP:
             yield substitute(middle.args[0], {middle.bound[0]: build.entry(middle.args[1], i, j)})
-        elif middle.op in (Op.MATRIX, Op.DATA) and i.op is j.op is Op.NUMBER:
-            if is_index(algebra, i, middle.rows) and is_index(algebra, j, middle.columns):
-                yield listed_entry(middle, int(i.data), int(j.data))
+        elif (
+            middle.op in (Op.MATRIX, Op.DATA)
+            and i.op is j.op is Op.NUMBER
+            and is_index(algebra, i, middle.rows)
+            and is_index(algebra, j, middle.columns)
+        ):
+            yield listed_entry(middle, int(i.data), int(j.data))
 
 
 def listed_entry(matrix: Term, i: int, j: int) -> Term:
@@ -128,4 +132,8 @@ def _atom(algebra: Algebra, word: Word) -> Term:
         if len(each) > 2 and is_unit(first) and is_unit(last):
             return build.entry(words.product(each[1:-1], ONE), first.args[1], last.args[1])
     shown = transposed(word) if is_unit(words.letters[word[-1]]) else word
-    return Term(Op.SCALAR, (words.product(shown, ONE),))
+    atom = Term(Op.SCALAR, (words.product(shown, ONE),))
+    if len(shown) > 2 and is_unit(words.plain(shown[0])):  # a coordinate reads best this way
+        halves = (words.product(half, ONE) for half in (transposed(shown[:2]), shown[2:]))
+        algebra.names.setdefault(atom, build.inner(*halves))
+    return atom

@@ -10,7 +10,7 @@ from theorycheck.prove.goals import Goal, Reduction
 from theorycheck.prove.normal import clauses
 from theorycheck.prove.search import Search
 
-_SOLVED = "By real arithmetic: z3 shows that the facts it was handed exclude the opposite."
+_SOLVED = "By real arithmetic (z3)."
 
 
 def assumption(goal: Goal, search: Search) -> Iterator[Reduction]:

@@ -115,7 +115,8 @@ def _from_anchor(
     steep = strict and search.algebra(goal).is_zero(there)
     start = goal.concluding((build.gt if strict and not steep else build.ge)(there, ZERO))
     sides = [goal.concluding(build.ne(x, anchor))] if steep else []
-    goals, labels = [start], ["At {2}:"]
+    vanishes = search.algebra(goal).is_zero(there)
+    goals, labels = [start], [None if vanishes else "At {2}:"]
     for low, high, sign, label in (
         (anchor, x, 1, "For {3}, it rises:"),
         (x, anchor, -1, "For {4}, it falls:"),
@@ -135,7 +136,8 @@ def _from_anchor(
         goals.append(_without(rising, search, x, z))
         labels.append(label)
     reason = "It is enough that {0} is " + ("positive" if strict else "not negative")
-    reason += ". We follow it as a function of {1}, by the sign of its derivative."
+    reason += ". It is 0 at {2}" if vanishes else ". Start from {2}"
+    reason += "; from there we follow the sign of its derivative in {1}."
     terms = (
         function,
         x,

@@ -24,25 +24,25 @@ def _negated(term: Term) -> Term:
     return term.args[0] if term.op is Op.NEG else build.neg(term)
 
 
+def _value_for(goal: Goal, target: Term, value: Term) -> Term | None:
+    """What may stand for the target, if it is worth replacing."""
+    if target.op not in (Op.SYMBOL, Op.ITERATE) or target in value.free or target in walk(value):
+        return None
+    if target.op is Op.ITERATE:
+        return value
+    if target in goal.dimensions:
+        size = evident.literal(value)
+        if size is not None and size >= 1 and size.denominator == 1:
+            return build.number(size)
+        return value if value in goal.dimensions else None
+    # An integer stays one, so that it can still count steps and terms.
+    fits = not target.data.integer or evident.is_integer(value)
+    return value if fits and all(term.op is not Op.ITERATE for term in walk(value)) else None
+
+
 def _definition(goal: Goal, equation: Term) -> tuple[Term, Term] | None:
-    usable = []
-    for target, value in _isolations(equation):
-        if (
-            target.op not in (Op.SYMBOL, Op.ITERATE)
-            or target in value.free
-            or target in walk(value)
-        ):
-            continue
-        if target in goal.dimensions:
-            size = evident.literal(value)
-            if size is not None and size >= 1 and size.denominator == 1:
-                usable.append((target, build.number(size)))
-            elif value in goal.dimensions:
-                usable.append((target, value))
-        elif target.op is Op.ITERATE or not any(term.op is Op.ITERATE for term in walk(value)):
-            # An integer stays one, so that it can still count steps and terms.
-            if target.op is Op.ITERATE or not target.data.integer or evident.is_integer(value):
-                usable.append((target, value))
+    pairs = ((target, _value_for(goal, target, value)) for target, value in _isolations(equation))
+    usable = ((target, value) for target, value in pairs if value is not None)
     return min(usable, key=lambda pair: pair[0].op is Op.SYMBOL, default=None)
 
 

@@ -124,9 +124,12 @@ def _guesses(goal: Goal, state: Term, start: Term) -> Iterator[Term]:
         yield from (build.lt(state, ONE), build.ge(state, ONE))
         yield from (build.le(state, start), build.ge(state, start))
     for hypothesis in goal.hypotheses:
-        if start.op is Op.SYMBOL and start in hypothesis.free and not _iterates(hypothesis):
-            if hypothesis.op is not Op.FOR_ALL:
-                yield substitute(hypothesis, {start: state})
+        if (
+            start in hypothesis.free
+            and hypothesis.op is not Op.FOR_ALL
+            and not _iterates(hypothesis)
+        ):
+            yield substitute(hypothesis, {start: state})
 
 
 def invariants(goal: Goal, search: Search) -> Iterator[Reduction]:

@@ -82,8 +82,12 @@ def _equation(goal: Goal, search: Search) -> Iterator[Reduction]:
         ]
         entries = build.eq(*(build.entry(side, i, j) for side in goal.conclusion.args))
         yield Reduction("Compare the entries.", (goal.assuming(*inside).concluding(entries),))
-    rest = goal.concluding(build.le(_squared_norm(difference), ZERO))
-    yield Reduction("Only 0 has norm 0.", (rest,))
+
+
+def vanishing(goal: Goal, search: Search) -> Iterator[Reduction]:
+    if goal.conclusion.op is Op.EQ and goal.conclusion.args[0].is_matrix:
+        size = _squared_norm(build.sub(*goal.conclusion.args))
+        yield Reduction("Only 0 has norm 0.", (goal.concluding(build.le(size, ZERO)),))
 
 
 def attained(goal: Goal, search: Search) -> Iterator[Reduction]:

@@ -135,9 +135,10 @@ def _witnesses(goal: Goal, search: Search, variable: Term, body: Term) -> Iterat
             for side, other in (relation.args, relation.args[::-1]):
                 if side is variable:
                     yield other
-                elif side.op is Op.MATMUL and side.args[1] is variable:
-                    if side.args[0].rows is side.args[0].columns:
-                        yield build.mul(build.inverse(side.args[0]), other)
+                elif (
+                    side.op is Op.MATMUL and side.args[1] is variable and side.rows is variable.rows
+                ):
+                    yield build.mul(build.inverse(side.args[0]), other)
                 yield from (term for term in walk(other) if term.op is Op.SYMBOL)
     if variable.data.integer:
         edges += [build.apply("ceiling", edge) for edge in edges]

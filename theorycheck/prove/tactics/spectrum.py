@@ -12,16 +12,20 @@ from theorycheck.prove.normal.words import Matrix
 _MAX_POWER = 4
 
 
+def is_function(letter: Term) -> bool:
+    return letter.op in (Op.INVERSE, Op.MATPOW)
+
+
 def symmetric_words(algebra: Algebra, words: Sequence[Word]) -> list[Word]:
     """The symmetric matrices of which parts of the words may be functions, likeliest first."""
     letters, found = algebra.words.letters, []
 
     def collect(word: Word, inside: bool) -> None:
         for letter in map(algebra.words.plain, word):
-            if letter.op in (Op.INVERSE, Op.MATPOW):
+            if is_function(letter):
                 for each in algebra.matrix(letter.args[0]).terms:
                     collect(each, inside=True)
-        plain = [x for x in word if algebra.words.plain(x).op not in (Op.INVERSE, Op.MATPOW)]
+        plain = [x for x in word if not is_function(algebra.words.plain(x))]
         parts = [word[i : i + size] for size in (1, 2) for i in range(len(word) - size + 1)]
         found.extend((not inside, part) for part in parts if set(part) <= set(plain))
         if inside and len(word) > 2:
@@ -56,13 +60,16 @@ class Spectrum:
     def _has(self, matrix: Term, name: MatrixProperty) -> bool:
         return self._algebra.properties.has(self._algebra.matrix(matrix), name)
 
+    def of_base(self, eigenvalue: Term) -> Term:
+        """The eigenvalue of the word itself."""
+        return self._algebra.readable(self._algebra.scalar(eigenvalue) / self._scale)
+
     def of_word(self, word: Word, eigenvalue: Term) -> Term | None:
         """The word's eigenvalue, if the word is a function of S."""
         factors, size = [], len(self.word)
         while word:
             if word[:size] == self.word:
-                scale = self._algebra.term(self._scale)
-                factors.append(eigenvalue if scale is ONE else build.div(eigenvalue, scale))
+                factors.append(self.of_base(eigenvalue))
                 word = word[size:]
             elif (
                 value := self._of_letter(self._algebra.words.plain(word[0]), eigenvalue)
@@ -74,7 +81,7 @@ class Spectrum:
         return build.mul(*factors)
 
     def _of_letter(self, letter: Term, eigenvalue: Term) -> Term | None:
-        if letter.op not in (Op.INVERSE, Op.MATPOW):
+        if not is_function(letter):
             return None
         algebra, base = self._algebra, letter.args[0]
         if (inside := self.of_matrix(algebra.matrix(base), eigenvalue)) is None:
@@ -95,10 +102,10 @@ class Spectrum:
             if (value := self.of_word(word, eigenvalue)) is None:
                 return None
             parts.append(build.mul(self._algebra.term(coefficient), value))
-        return build.add(*parts)
+        return self._algebra.tidy(build.add(*parts))
 
     def extremes(self, eigenvalue: Term) -> Iterator[tuple[Term, Term]]:
-        """Each typed term that is the largest or least of a function over the eigenvalues, with it."""
+        """Typed terms that are extremes of a function over the eigenvalues, with it."""
         algebra = self._algebra
         for term in self._typed:
             if (term.op is Op.NORM and term.data == "spectral") or (
@@ -128,7 +135,7 @@ class Spectrum:
                         relations[name](eigenvalue if matrix == self.normal else value, ZERO)
                     )
         for term, value in self.extremes(eigenvalue):
-            if value.op is Op.APPLY and value.data == "sqrt":
+            if term.op is Op.NORM and value.data == "sqrt":
                 found += [
                     build.ge(value.args[0], ZERO),
                     build.le(value.args[0], build.mul(term, term)),
@@ -136,9 +143,9 @@ class Spectrum:
             else:
                 found.append((build.ge if term.data == "min" else build.le)(value, term))
         for term in self._typed:
-            if term.op is Op.EIGENVALUE and term.data == "min_positive":
-                if (value := self.of_matrix(algebra.matrix(term.args[0]), eigenvalue)) is not None:
-                    found.append(build.any_of(build.le(value, ZERO), build.le(term, value)))
+            is_gap = (term.op, term.data) == (Op.EIGENVALUE, "min_positive")
+            if is_gap and (value := self.of_matrix(algebra.matrix(term.args[0]), eigenvalue)):
+                found.append(build.any_of(build.le(value, ZERO), build.le(term, value)))
         for count in range(1, _MAX_POWER + 1):  # a hypothesis such as S² = S
             word = self.word * count
             reduced = algebra.words.word(word)

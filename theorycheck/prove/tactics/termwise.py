@@ -73,71 +73,81 @@ def compare(goal: Goal, search: Search) -> Iterator[Reduction]:
     atoms = algebra.ring.atoms_of(Ratio.whole(gap(algebra, conclusion).top))
     sums = [atom for atom in atoms if atom.op is Op.SUM and binders.length(algebra, atom)]
     if sums:
-        yield from _compare(goal, search, _Range(goal, algebra, sums[-1]))
+        yield from _Comparison(goal, search, _Range(goal, algebra, sums[-1])).reductions()
 
 
-def _compare(goal: Goal, search: Search, sums: _Range) -> Iterator[Reduction]:
-    algebra, conclusion = sums.algebra, goal.conclusion
-    value = gap(algebra, conclusion)
-    inside = at_index(goal.assuming(sums.inside(sums.index)), search, sums.index)
-    weak = build.le(*conclusion.args) if conclusion.op is Op.LT else conclusion
+class _Comparison:
+    def __init__(self, goal: Goal, search: Search, sums: _Range) -> None:
+        self._goal, self._search, self._sums = goal, search, sums
+        self._relation = goal.conclusion
+        self._is_strict = goal.conclusion.op is Op.LT
+        self._weak = build.le(*goal.conclusion.args) if self._is_strict else goal.conclusion
+        self._inside = at_index(goal.assuming(sums.inside(sums.index)), search, sums.index)
 
-    def each(like: Term, body: Term, where: Goal = inside) -> Goal:
-        return where.concluding(
-            against_zero(local := search.algebra(where), like, local.scalar(body))
-        )
+    def _each(self, like: Term, body: Term, *given: Term) -> Goal:
+        """The goal that one term has the right sign."""
+        where = self._inside.assuming(*given)
+        local = self._search.algebra(where)
+        return where.concluding(against_zero(local, like, local.scalar(body)))
 
-    def termwise(reason: str, body: Term, sides: list[Goal], *terms: Term) -> Iterator[Reduction]:
-        """The goal's gap is at least the sum of the body."""
-        if conclusion.op is not Op.LT:
-            yield with_side_conditions(reason, sides, each(conclusion, body), *terms)
-            return
-        for hypothesis in filter(_is_order, goal.hypotheses):
-            positive, rest = sums.opened(algebra.scalar(build.sub(*hypothesis.args)))
-            for sign in (-1, 1):
-                whole = algebra.scalar(build.sub(*hypothesis.args)) - rest
-                if whole and algebra.is_positive(whole * sign):
-                    there = inside.assuming(build.gt(build.mul(build.number(sign), positive), ZERO))
-                    goals = (*sides, each(weak, body), each(conclusion, body, there))
-                    strict = "By the hypotheses, some term has {%d}. There:" % len(terms)
-                    labels = (*[None] * len(sides), "For every term:", strict)
-                    shown = against_zero(
-                        search.algebra(inside),
-                        conclusion,
-                        search.algebra(inside).scalar(positive) * sign,
-                    )
-                    yield Reduction(reason, goals, (*terms, shown), labels)
-        if algebra.is_positive(sums.size):
-            yield with_side_conditions(reason, sides, each(conclusion, body), *terms)
-
-    body, rest = sums.opened(value)
-    reason = "Compare the sums term by term."
-    if not rest and conclusion.op is not Op.LT:
-        local = search.algebra(inside)
-        opened = [sums.opened(algebra.scalar(side)) for side in conclusion.args]
-        if opened[0][1] == opened[1][1]:
-            by_side = conclusion.with_args(*(local.tidy(term) for term, _ in opened))
-            if gap(local, by_side) == local.scalar(body):
-                yield Reduction(reason, (inside.concluding(by_side),))
-                body = ZERO
-    if not rest and body is not ZERO:
-        yield from termwise(reason, body, [])
-    if (pairs := sums.doubled(value)) is not None and conclusion.op is not Op.LT:
-        both = each(conclusion, pairs, inside.assuming(sums.inside(sums.second)))
-        reason = "Write the products as double sums, and add the terms for {0}, {1} and {1}, {0}."
-        yield Reduction(reason, (both,), (sums.index, sums.second))
-    for multiple, used, sides in _multipliers(goal, sums, rest):
-        body, left = sums.opened(value - multiple)
-        if not left:
-            reason = "Subtract a multiple of {0}, and compare the sums term by term."
-            yield from termwise(reason, body, sides, used)
-    if rest:
-        body = sums.opened(value)[0]
-        if algebra.is_positive(sums.size):
+    def reductions(self) -> Iterator[Reduction]:
+        sums, algebra = self._sums, self._sums.algebra
+        value = gap(algebra, self._relation)
+        body, rest = sums.opened(value)
+        if not rest:
+            reason = "Compare the sums term by term."
+            if by_sides := self._by_sides(body):
+                yield Reduction(reason, (by_sides,))
+            else:
+                yield from self._above(reason, body, [])
+        if not self._is_strict and (pairs := sums.doubled(value)) is not None:
+            both = self._each(self._relation, pairs, sums.inside(sums.second))
+            reason = "Write the products as double sums; add the terms for {0}, {1} and {1}, {0}."
+            yield Reduction(reason, (both,), (sums.index, sums.second))
+        for multiple, used, sides in _multipliers(self._goal, sums, rest):
+            shifted, left = sums.opened(value - multiple)
+            if not left:
+                reason = "Subtract a multiple of {0}, and compare the sums term by term."
+                yield from self._above(reason, shifted, sides, used)
+        if rest and algebra.is_positive(sums.size):
             spread = build.add(body, algebra.term(rest / sums.size))
-            yield from termwise("Share out the rest equally, and compare term by term.", spread, [])
-        goals = goal.concluding(against_zero(algebra, conclusion, rest)), each(weak, body)
-        yield Reduction("", goals, labels=("Apart from the sum:", "For every term of the sum:"))
+            yield from self._above(
+                "Share out the rest equally, and compare term by term.", spread, []
+            )
+        if rest:
+            apart = self._goal.concluding(against_zero(algebra, self._relation, rest))
+            labels = "Apart from the sum:", "For every term of the sum:"
+            yield Reduction("", (apart, self._each(self._weak, body)), labels=labels)
+
+    def _by_sides(self, body: Term) -> Goal | None:
+        """The same goal for one term, with the sides that the author gave it."""
+        local, sums = self._search.algebra(self._inside), self._sums
+        opened = (sums.opened(sums.algebra.scalar(side))[0] for side in self._relation.args)
+        relation = self._relation.with_args(*map(local.tidy, opened))
+        is_same = not self._is_strict and gap(local, relation) == local.scalar(body)
+        return self._inside.concluding(relation) if is_same else None
+
+    def _above(
+        self, reason: str, body: Term, sides: list[Goal], *terms: Term
+    ) -> Iterator[Reduction]:
+        """For a goal whose gap is at least (for an equation: exactly) the sum of the body."""
+        for term in self._positive_terms() if self._is_strict else ():
+            there = self._each(self._relation, term).conclusion
+            goals = (*sides, self._each(self._weak, body), self._each(self._relation, body, there))
+            strict = f"By the hypotheses, some term has {{{len(terms)}}}. There:"
+            labels = (*[None] * len(sides), "For every term:", strict)
+            yield Reduction(reason, goals, (*terms, there), labels)
+        if not self._is_strict or self._sums.algebra.is_positive(self._sums.size):
+            yield with_side_conditions(reason, sides, self._each(self._relation, body), *terms)
+
+    def _positive_terms(self) -> Iterator[Term]:
+        """The bodies of sums that the hypotheses show to be positive."""
+        algebra = self._sums.algebra
+        for hypothesis in filter(_is_order, self._goal.hypotheses):
+            for value in (gap(algebra, hypothesis), -gap(algebra, hypothesis)):
+                body, rest = self._sums.opened(value)
+                if value != rest and algebra.is_positive(value - rest):
+                    yield body
 
 
 def _is_order(statement: Term) -> bool:

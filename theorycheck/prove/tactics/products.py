@@ -1,0 +1,85 @@
+"""What the two changes of basis share: finding the inner products, and replacing them by sums."""
+
+from theorycheck.language import build
+from theorycheck.language.iteration import Recursion
+from theorycheck.language.terms import ONE, ZERO, Op, Term, substitute, walk
+from theorycheck.prove.facts.scene import outside_binders
+from theorycheck.prove.goals import Goal
+from theorycheck.prove.normal.algebra import Algebra
+from theorycheck.prove.normal.rewriting import Word, transposed
+from theorycheck.prove.tactics.sides import TWO, is_comparison, squared
+
+# A word uᵀ M v, as (u, M, v).
+Split = tuple[Word, Word, Word]
+
+
+def has_products(conclusion: Term) -> bool:
+    """A comparison of matrix terms, unless it ties an iterate to its step number or its start."""
+    if not is_comparison(conclusion) or not any(term.is_matrix for term in walk(conclusion)):
+        return False
+    iterates = [t for t in outside_binders(conclusion) if t.op is Op.ITERATE and t.args[1].free]
+    rest = substitute(conclusion, {each: build.zero_like(each) for each in iterates})
+    ties = {s for each in iterates for s in (*each.args[1].free, *Recursion.of(each).starts)}
+    return ties.isdisjoint(rest.free)
+
+
+def total(body: Term, index: Term, size: Term) -> Term:
+    return build.over(Op.SUM, body, index, ZERO, build.sub(size, ONE))
+
+
+def _is_product(term: Term) -> bool:
+    is_length = term.op is Op.NORM and term.data == "euclidean"
+    return is_length or term.op in (Op.INNER, Op.SCALAR, Op.TRACE, Op.ENTRY)
+
+
+def _is_scalar(statement: Term) -> bool:
+    return not any(arg.is_matrix for arg in statement.args)
+
+
+class Products:
+    """The traces of words in a goal: `wanted` in its conclusion, `atoms` anywhere."""
+
+    def __init__(self, goal: Goal, algebra: Algebra) -> None:
+        both = squared(algebra, goal.conclusion)
+        self.preface = "Square both sides. " if both else ""
+        self.goal, self.algebra = goal.concluding(both or goal.conclusion), algebra
+        self.wanted = self._words(self.goal.conclusion)
+        self.atoms = self._words(*filter(_is_scalar, self.goal.terms))
+        halves = ((transposed(w[: len(w) // 2]), w[len(w) // 2 :]) for w in self.atoms.values())
+        self._squared = {v for u, v in halves if u == v}
+
+    def _expansion(self, term: Term) -> Term:
+        """The term, or its square if it is a norm, in the atoms of the normal form."""
+        value = self.algebra.scalar(build.power(term, TWO) if term.op is Op.NORM else term)
+        return self.algebra.term(value)
+
+    def _words(self, *statements: Term) -> dict[Term, Word]:
+        expansions = map(self._expansion, filter(_is_product, outside_binders(*statements)))
+        subterms, known = outside_binders(*expansions), self.algebra.words.of_atom
+        return {atom: known[atom] for atom in subterms if atom in known}
+
+    def splits(self, word: Word) -> list[Split]:
+        """Those with the longest middle first, then those into vectors whose norms occur."""
+
+        def rank(split: Split) -> tuple[int, int, int]:
+            u, middle, v = split
+            return -len(middle), -(u in self._squared) - (v in self._squared), abs(len(u) - len(v))
+
+        ends = ((start, end) for start in range(1, len(word)) for end in range(start, len(word)))
+        return sorted(((transposed(word[:a]), word[a:b], word[b:]) for a, b in ends), key=rank)
+
+    def rewritten(self, sums: dict[Term, Term]) -> Goal:
+        """The goal with terms replaced by the sums that equal them."""
+        changes, signs = dict(sums), []
+        for term in filter(_is_product, outside_binders(*self.goal.terms)):
+            before = self._expansion(term)
+            if term in changes or (after := substitute(before, changes)) is before:
+                continue
+            changes[term] = build.apply("sqrt", after) if term.op is Op.NORM else after
+            if term.op is Op.NORM:
+                changes[build.power(term, TWO)] = after
+                signs.append(build.ge(after, ZERO))
+        hypotheses = (squared(self.algebra, each) or each for each in self.goal.hypotheses)
+        # Statements about matrices keep their form, and so give the same rules as before.
+        kept = (substitute(each, changes) if _is_scalar(each) else each for each in hypotheses)
+        return Goal((), substitute(self.goal.conclusion, changes)).assuming(*signs, *kept)
