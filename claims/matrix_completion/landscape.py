@@ -54,7 +54,8 @@ mc_restricted_convexity = Claim(
     direction. The condition on $V$ removes exactly those $r(r-1)/2$ directions. With full
     observation the least curvature at $X^\star$ would be $\sigma_{\min}$; the lemma gives away half
     of it to pay for sampling. The lemma asks for $n^2p \ge C\kappa^2\mu r\,n\log n$, which this run
-    meets with $C = 5.8$ at $n = 64$.
+    meets with $C = 5.8$ at $n = 64$. The constant matters: at $n = 16$, where $C = 2.2$, most draws
+    fail.
     """,
 )
 

@@ -90,7 +90,9 @@ mc_linear_rate = Claim(
     notes=r"""
     The third norm carries the argument. Its bound has $\|X^\star\|_{2,\infty} = \sqrt{\mu r/n}$ on
     the right, so the error of each row shrinks in proportion to the length of a row. From the
-    Frobenius bound alone, one row could hold the whole error, which is $\sqrt{n}$ times as much.
+    Frobenius bound alone, one row could hold the whole error, which is $\sqrt{n}$ times as much. At
+    $n = 16$ many draws converge more slowly than this rate, and their ratio is huge; such draws die
+    out as $n$ grows, which is all that high probability promises.
     """,
 )
 
