@@ -4,8 +4,10 @@ import numpy as np
 import pytest
 
 from theorycheck.evaluate import Precise, Undefined, truth
+from theorycheck.evidence import OpenGoal
 from theorycheck.language.definedness import conditions
 from theorycheck.language.text import text
+from theorycheck.prove import prove
 
 HUBER = "Piecewise((z**2/2, abs(z) <= 1), (abs(z) - 1/2, True))"
 OF_A_VECTOR = [
@@ -119,3 +121,16 @@ def test_kinks(claim_that, body, at, slope):
 def test_definedness(claim_that, holds, needs):
     found = map(text, conditions(claim_that(holds).statement.conclusion))
     assert list(found) == needs
+
+
+@pytest.mark.parametrize(
+    ("hypothesis", "false"),
+    [
+        ("exists(y, log(y) >= x)", "x <= -5"),
+        ("exists(y, 1/y == x)", "x <= -5"),
+        ("max_over(k*x, (k, 0, x)) >= 0", "floor(x) == x"),
+    ],
+)
+def test_a_hypothesis_gives_only_the_definedness_that_it_needs(claim_that, hypothesis, false):
+    statement = claim_that(false, options=f"assume=[{hypothesis}]").statement
+    assert isinstance(prove(statement, effort="quick"), OpenGoal)

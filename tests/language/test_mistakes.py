@@ -44,6 +44,8 @@ MISTAKES = [
     ("holds=grad(x**2, y + 1) >= 0", "grad(f, point)"),
     ("holds=(x <= y) + 1 >= 0", "And("),
     ("holds=x <= y & y <= a", "a <= b"),
+    ("holds=norm(u, oo) <= 1, assume=[abs(u[i]) <= 1]", "for_all((i, 0, n - 1), ...)"),
+    ("holds=for_all((i, m, n), u[i] > 0)", "a list"),
     ("holds=x >= z", "define it above"),
     ("holds=x >= 0, assumes=[x > 1]", "assume,"),
     ("x >= 0", "holds=statement"),

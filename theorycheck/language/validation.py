@@ -11,7 +11,7 @@ from theorycheck.language.latex import domain_latex
 from theorycheck.language.limits import MAX_DIMENSION, MAX_EXPONENT, MAX_STEPS, MAX_TERMS
 from theorycheck.language.sizes import Range, Sizes, listed
 from theorycheck.language.statement import Statement
-from theorycheck.language.terms import INFINITY, ONE, Op, Term
+from theorycheck.language.terms import INFINITY, ONE, Op, Term, free_symbols, walk
 
 _INDEX_POSITIONS = {
     Op.ITERATE: (1,),
@@ -57,6 +57,7 @@ def implied_hypotheses(statement: Statement, sizes: Sizes) -> list[Term]:
 def validate(statement: Statement) -> None:
     _check_symbols(statement.variables)
     _check_length(statement)
+    _check_loose_indices(statement)
     for term in statement.subterms:
         _check_infinity(term)
         _check_indices(term)
@@ -79,6 +80,21 @@ def _check_symbols(symbols: tuple[Term, ...]) -> None:
                 f"Two different symbols are called {first}: ${kinds[0]}$ and ${kinds[1]}$.",
                 "Declare it once and import it, or rename one of them.",
             )
+
+
+def _check_loose_indices(statement: Statement) -> None:
+    """On a slide, "y_i > 0" means every i. As a hypothesis with i free, it would mean just one."""
+    elsewhere = statement.conclusion.free.union(statement.dimensions)
+    for term in walk(*statement.hypotheses):
+        if term.op in (Op.ENTRY, Op.ROW, Op.COLUMN):
+            for index in free_symbols(*term.args[1:]):
+                if index in statement.variables and index not in elsewhere:
+                    raise ClaimError(
+                        f"The index {index} is free in a hypothesis, which would then speak of "
+                        f"just one entry.",
+                        f"Write for_all(({index}, 0, n - 1), ...) for every entry, or "
+                        f"exists(({index}, 0, n - 1), ...) for some entry.",
+                    )
 
 
 def _check_length(statement: Statement) -> None:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from theorycheck.language import build, shapes, spellings
+from theorycheck.language.definedness import within
 from theorycheck.language.errors import ClaimError
 from theorycheck.language.formula import Formula
 from theorycheck.language.labels import Label, labelled
@@ -130,7 +131,10 @@ def exists(variables: Any, *conditions: Any) -> Formula:
 
 
 def for_all(variables: Any, *conditions: Any) -> Formula:
-    """All values meet the conditions. Needed only inside a hypothesis or an `exists`."""
+    """All values meet the conditions, as in for_all((i, 0, n - 1), x[i] >= 0).
+
+    `variables` is a symbol, a list of symbols, or (symbol, low, high).
+    """
     return _quantified(Op.FOR_ALL, variables, conditions)
 
 
@@ -138,4 +142,15 @@ def _quantified(op: Op, variables: Any, conditions: tuple[Any, ...]) -> Formula:
     parts = [part for condition in conditions for part in lower_all(condition)]
     if not parts:
         raise ClaimError(f"{op} has no statement.", f"Write {op}(x, statement).")
-    return Formula(build.quantified(op, lower_all(variables), build.all_of(*parts)))
+    bound, body = lower_all(variables), build.all_of(*parts)
+    if isinstance(variables, tuple) and len(bound) == 3:
+        if any(each.op is not Op.SYMBOL for each in bound[1:]):
+            inside = within(*bound)
+            bound = bound[:1]
+            body = build.implies(inside, body) if op is Op.FOR_ALL else build.all_of(inside, body)
+        elif bound[0].op is Op.SYMBOL and bound[0].data.integer:
+            raise ClaimError(
+                f"{variables} could be three variables, or one with its range.",
+                "Write a list for three variables, and Implies(low <= i <= high, ...) for a range.",
+            )
+    return Formula(build.quantified(op, bound, body))

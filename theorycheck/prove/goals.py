@@ -72,7 +72,7 @@ class Goal:
 
 
 def met(statement: Term) -> list[Term]:
-    """What a point knows when it meets a statement: it is defined there, and true."""
+    """What it takes to show that a point meets a statement: it is defined there, and true."""
     return [term for part in build.conjuncts(statement) for term in (*conditions(part), part)]
 
 

@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 
 from theorycheck.evidence import Effort, OpenGoal, Proof, Step
 from theorycheck.language import build, evident
-from theorycheck.language.definedness import conditions
+from theorycheck.language.definedness import conditions, consequences
 from theorycheck.language.functions import is_whole
 from theorycheck.language.latex import latex
 from theorycheck.language.statement import RANDOM_OPS, Statement
 from theorycheck.language.terms import ONE, Op, Term, free_symbols, substitute, walk
 from theorycheck.prove.arithmetic import Strength
 from theorycheck.prove.budget import Budget, OutOfWorkError
-from theorycheck.prove.goals import Derivation, Goal, Lemma, met
+from theorycheck.prove.goals import Derivation, Goal, Lemma
 from theorycheck.prove.search import Search
 from theorycheck.prove.tactics import TACTICS
 from theorycheck.prove.tactics.induction import first_value
@@ -49,7 +49,7 @@ def prove(
     if any(term.op in RANDOM_OPS for term in walk(*statement.subterms, *hints)):
         return OpenGoal(latex(statement.conclusion), "Random quantities are tested, not proved.")
     known = Goal((), statement.conclusion).assuming(
-        *(fact for hypothesis in statement.hypotheses for fact in met(hypothesis))
+        *(fact for hypothesis in statement.hypotheses for fact in _given(hypothesis))
     )
     search, steps = Search(TACTICS, Budget(0), lemmas), []
     search.landmarks = _sides(statement.conclusion)
@@ -66,6 +66,10 @@ def prove(
     except _UnprovedError as failure:
         return _open_goal(failure, known)
     return Proof(steps)
+
+
+def _given(hypothesis: Term) -> list[Term]:
+    return [term for part in build.conjuncts(hypothesis) for term in (*consequences(part), part)]
 
 
 def _sides(statement: Term) -> list[Term]:
