@@ -5,7 +5,7 @@
 
 The baselines are spared the hard part of writing a test: they draw the parameters of the same
 construction, so that their points meet the hypotheses too. They judge in float64, with a relative
-tolerance of 1e-9, and get two CPU seconds to find a first failure. Times are CPU seconds.
+tolerance of 1e-9, and get one CPU second to find a first failure. Times are CPU seconds.
 """
 
 import argparse
@@ -34,7 +34,7 @@ from theorycheck.refute.sizes import candidate_sizes
 from theorycheck.refute.space import Space
 
 TESTS = Path(__file__).resolve().parent.parent / "tests"
-SECONDS = 2.0
+SECONDS = 1.0
 TOLERANCE = 1e-9
 LARGEST_INTEGER = 10_000
 STRATEGIES = {
@@ -114,7 +114,7 @@ def with_hypothesis(statement: Statement, seed: int) -> bool:
     )
     @given(points)
     def holds(point):
-        if process_time() > deadline + 10 * SECONDS * bool(failures):
+        if process_time() > deadline + 20 * SECONDS * bool(failures):
             raise OutOfTime
         (margin,) = subject.margins(subject.screens[point[0]], [point[1]])
         assume(np.isfinite(margin))

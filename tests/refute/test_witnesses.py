@@ -58,7 +58,7 @@ def test_a_snippet_rejects_another_point(attacked, name, old, new):
         ("traceless_cube", {"n": "3"}),
         ("skew_part_norms", {"n": "4"}),
         ("large_dimension", {"n": "41"}),
-        ("sublinear_twin", {"p": "2", "t": "1"}),
+        ("sublinear_twin", {"n": "2", "p": "2"}),
     ],
 )
 def test_the_witness_is_the_smallest(attacked, name, values):

@@ -62,7 +62,7 @@ def descend(
     """Each batch that is tried, so that the caller can stop at the first failure.
 
     Most starts keep their zeros: sparse points converge sooner, and are easier to read. A `fine`
-    descent pays twice as much for its slopes, to close in on a minimum that is already near.
+    descent keeps all zeros, and pays twice as much for its slopes to close in on a minimum.
     """
     count, width = starts.shape
     kinds = screen.space.kinds
@@ -71,7 +71,7 @@ def descend(
     absolute = np.arange(count) % 8 >= 6
     unit, shifts = np.eye(len(smooth)), np.vstack([np.zeros(width), np.eye(width)[smooth]])
     shifts = np.vstack([shifts, -shifts[1:]]) * _FINE_DIFFERENCE if fine else shifts * _DIFFERENCE
-    frozen = (starts == 0) & (kinds == "real") & (np.arange(count) % 4 != 1)[:, None]
+    frozen = (starts == 0) & (kinds == "real") & (fine | (np.arange(count) % 4 != 1))[:, None]
     points = chart.encode(starts)
     inverse_hessians = np.tile(unit, (count, 1, 1))
     moves, slopes = np.zeros((2, count, len(smooth)))

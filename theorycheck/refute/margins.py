@@ -11,7 +11,7 @@ from theorycheck.evaluate import Floats
 from theorycheck.language import build
 from theorycheck.language.build import add, apply, mul, neg, norm, sub, transpose
 from theorycheck.language.terms import ONE, ZERO, Op, Term
-from theorycheck.refute.problem import CONNECTIVES, atoms, has_quantifier
+from theorycheck.refute.problem import atoms, has_quantifier, outright
 
 
 @dataclass(frozen=True)
@@ -65,14 +65,16 @@ def margin_of(statement: Term, holds: bool = True) -> Junction:
 
 
 def tightest_atom(conclusion: Term, floats: Floats) -> Term:
-    """The relation, premises aside, that has least room at the one point of `floats`."""
-    while conclusion.op is Op.IMPLIES:
-        conclusion = conclusion.args[1]
+    """The relation that has least room at the one point of `floats`, of those claimed outright."""
+    claimed = outright(conclusion)
+    if len(claimed) == 1:
+        return claimed[0]
     rooms: dict[Term, float] = {}
-    for each in margin_of(conclusion).comparisons if conclusion.op in CONNECTIVES else ():
-        with floats.context():
-            room = np.abs(floats.at(each.gap) / floats.at(each.scale)).item()
-        rooms.setdefault(each.atom, 3 if np.isnan(room) else 2 if each.flat else room)
+    for atom in claimed or atoms(conclusion):
+        for each in margin_of(atom).comparisons[:1]:
+            with floats.context():
+                room = np.abs(floats.at(each.gap) / floats.at(each.scale)).item()
+            rooms[atom] = 3 if np.isnan(room) else 2 if each.flat else room
     return min(rooms, key=rooms.__getitem__, default=atoms(conclusion)[0])
 
 

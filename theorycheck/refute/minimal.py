@@ -16,8 +16,9 @@ from theorycheck.refute.construction import direct
 from theorycheck.refute.descent import descend
 from theorycheck.refute.findings import Broken
 from theorycheck.refute.plans import general_plans
-from theorycheck.refute.points import point_text
+from theorycheck.refute.points import is_rational, point_text
 from theorycheck.refute.prospector import SHORT, WIDEST_DESCENT, Prospector, Spent
+from theorycheck.refute.sampling import Sampler
 from theorycheck.refute.screen import Reading
 from theorycheck.refute.shrink import Shrinker, point_cost
 from theorycheck.refute.sightings import SAME_MARGIN
@@ -35,6 +36,8 @@ def minimal(prospector: Prospector, found: Checked, candidates: list[Sizes]) -> 
         deep := _deepened(prospector, found)
     ):
         simple = min(simple, shrunk(prospector, deep), key=point_cost)
+    if not _is_rational(simple) and (sparse := _among_diagonal_matrices(prospector, found)):
+        simple = min(simple, shrunk(prospector, sparse), key=point_cost)
     found = prospector.findings.example = simple
     sizes = found.space.sizes
     below = [s for s in candidates[:200] if s != sizes and all(s[d] <= sizes[d] for d in s)]
@@ -68,6 +71,24 @@ def _deepened(prospector: Prospector, found: Checked) -> Checked | None:
         return None
     checked = prospector.findings.rigorous(found.space, exact(deepest), suspected=True)
     return checked if checked.status is Status.FAILS and point_text(checked) is not None else None
+
+
+def _is_rational(found: Checked) -> bool:
+    assert found.evaluator is not None
+    return all(is_rational(found.evaluator.value(v)) for v in found.space.problem.variables)
+
+
+def _among_diagonal_matrices(prospector: Prospector, found: Checked) -> Checked | None:
+    """Another counterexample, whose eigenvalues will be rational."""
+    if any(min(block.shape, default=1) > 1 for block in found.space.blocks):
+        prospector.limit = prospector.meter.spent + SHRINKING / 6
+        starts = Sampler(found.space, prospector.rng, SHORT).starts(36)[::3]
+        try:
+            with suppress(Spent):
+                prospector.descend(prospector.screen(found.space), starts, 15, fine=True)
+        except Broken as broken:
+            return broken.found
+    return None
 
 
 def _allowance(prospector: Prospector) -> float:

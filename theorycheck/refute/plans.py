@@ -11,7 +11,7 @@ from theorycheck.language import build
 from theorycheck.language.terms import Op, Term, substitute, walk
 from theorycheck.refute.construction import Construction, construct
 from theorycheck.refute.margins import least_eigenvalue
-from theorycheck.refute.problem import Problem, atoms, negated, plain_conditions
+from theorycheck.refute.problem import Problem, atoms, negated, plain_conditions, premises
 from theorycheck.refute.recipe import Workshop
 
 _MAX_PROBES = 12
@@ -33,7 +33,7 @@ def general_plans(problem: Problem, rng: np.random.Generator, count: int) -> lis
         workshop.spectral = attempt % 2 == 1
         workshop.commuting = attempt % 4 == 3 or (workshop.spectral and _commutes(problem))
         # A claim is attacked where its premises hold and it is defined, and also elsewhere.
-        hints = [] if attempt == 2 else _premises(problem.conclusion)
+        hints = [] if attempt == 2 else premises(problem.conclusion)
         hints += [c for c in defined if attempt != 2 and (c.op is Op.PROPERTY or attempt % 2)]
         construction = construct(problem, workshop, hints, caprice=0.2 if attempt < 2 else 1.5)
         found.setdefault(construction.outline, Plan(construction, problem.conclusion))
@@ -44,21 +44,21 @@ def general_plans(problem: Problem, rng: np.random.Generator, count: int) -> lis
 
 def probes(problem: Problem, rng: np.random.Generator) -> Iterator[Plan]:
     """Plans for the thin sets that random points miss: ties, boundaries, undefined points."""
-    conclusion, premises = problem.conclusion, _premises(problem.conclusion)
+    conclusion, given = problem.conclusion, premises(problem.conclusion)
     aims = [(negated(each), each) for each in plain_conditions(conclusion)[:_MAX_PROBES]]
     for atom in atoms(conclusion)[:_MAX_PROBES]:
         if atom.op in (Op.LE, Op.LT):
             aims.append((negated(atom), conclusion))
     switches = [t for t in walk(conclusion) if t.op in (Op.LE, Op.LT, Op.EQ, Op.NE)]
     inner = [t for t in switches if t not in atoms(conclusion) or t.op in (Op.LT, Op.NE)]
-    edges = [h for h in (*problem.hypotheses, *premises) if h.op is Op.LE]
+    edges = [h for h in (*problem.hypotheses, *given) if h.op is Op.LE]
     for relation in (*inner[:_MAX_PROBES], *edges[:_MAX_PROBES]):
         if relation.free <= set(problem.variables):
             aims.append((build.eq(*relation.args), conclusion))
     if len(edges) > 1:
         aims.append((build.all_of(*(build.eq(*edge.args) for edge in edges)), conclusion))
     for hint, goal in aims:
-        yield Plan(construct(problem, Workshop(rng), [hint, *premises]), goal)
+        yield Plan(construct(problem, Workshop(rng), [hint, *given]), goal)
 
 
 def branches(conclusion: Term) -> list[Term]:
@@ -90,12 +90,6 @@ def _with_one_part(side: Term, extreme: Op) -> Iterator[Term]:
             parts = [build.neg(least_eigenvalue(each)) for each in signed]
         if term.free <= side.free:
             yield from (substitute(side, {term: part}) for part in parts)
-
-
-def _premises(conclusion: Term) -> list[Term]:
-    if conclusion.op is Op.IMPLIES:
-        return [*build.conjuncts(conclusion.args[0]), *_premises(conclusion.args[1])]
-    return []
 
 
 def _commutes(problem: Problem) -> bool:

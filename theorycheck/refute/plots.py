@@ -17,14 +17,16 @@ from theorycheck.refute import sampling
 from theorycheck.refute.confirm import Checked
 from theorycheck.refute.margins import least_eigenvalue, margin_of, tightest_atom
 from theorycheck.refute.minimal import steps_at
-from theorycheck.refute.problem import has_quantifier, typed_sides
+from theorycheck.refute.plans import general_plans
+from theorycheck.refute.problem import has_quantifier, outright, premises, typed_sides
 from theorycheck.refute.prospector import SHORT, Prospector
 from theorycheck.refute.screen import Jittered, Reading, Screen
 from theorycheck.refute.sightings import Sighting
-from theorycheck.refute.space import Block, Rows
+from theorycheck.refute.space import Block, Rows, Space
 
 _POINTS = 60
 _STEPS = 40
+_WIDEST_CLOUD = 2_000
 _LONGEST_LABEL = 70
 _CANDIDATES = 24
 
@@ -35,7 +37,7 @@ def plots_near(typical: Sighting, rng: np.random.Generator) -> list[Plot]:
     with suppress(OutOfReach):
         floats = screen.read(row[None], rough=True).floats
         atom = tightest_atom(screen.space.problem.shown.conclusion, floats)
-        return _plots(screen, row, atom, None, rng)
+        return _plots(screen, row, atom, None, screen.space, rng)
     return []
 
 
@@ -46,13 +48,18 @@ def plots_at(prospector: Prospector, found: Checked, atom: Term, mark: str) -> l
         screen = replace(
             screen, hypotheses={h: screen.hypotheses[h] for h in prospector.problem.domain}
         )
+    # A simplified point has left the construction behind, which the points around it need.
+    (plan,) = general_plans(prospector.problem, prospector.rng, 1)
+    around = Space(prospector.problem, plan.construction, found.space.sizes)
     with suppress(OutOfReach):
-        return _plots(screen, np.array(found.point, dtype=float), atom, mark, prospector.rng)
+        return _plots(
+            screen, np.array(found.point, dtype=float), atom, mark, around, prospector.rng
+        )
     return []
 
 
 def _plots(
-    screen: Screen, row: Rows, atom: Term, mark: str | None, rng: np.random.Generator
+    screen: Screen, row: Rows, atom: Term, mark: str | None, around: Space, rng: np.random.Generator
 ) -> list[Plot]:
     """The sides of `atom` as one symbol varies about the point, or else at many points."""
     if has_quantifier(atom) or atom.op is Op.TRUE:
@@ -69,14 +76,18 @@ def _plots(
         return block.parameter.origin not in atom.free, not block.parameter.origin.data.integer
 
     sweeps = (drawer.sweep(block, rng) for block in sorted(scalars, key=rank)[:3])
-    plot = next(filter(None, sweeps), None) or drawer.cloud(rng)
+    plot = next(filter(None, sweeps), None) or drawer.cloud(around, rng)
     return [plot] if plot else []
 
 
 class _Drawer:
     def __init__(self, screen: Screen, row: Rows, atom: Term, mark: str | None) -> None:
-        self.screen, self.row, self.mark = screen, row, mark
+        conclusion = screen.space.problem.shown.conclusion
+        assumed = {**screen.hypotheses, **{each: margin_of(each) for each in premises(conclusion)}}
+        self.screen, self.row, self.mark = replace(screen, hypotheses=assumed), row, mark
         self.sides, self.labels, self.claim = _compared(atom)
+        if atom not in outright(conclusion):
+            self.claim = "This relation is one part of the claim, and need not hold throughout."
 
     def _values(self, reading: Reading) -> list[Rows]:
         """Both sides: NaN where a hypothesis fails, and 0 where they are all rounding error."""
@@ -133,14 +144,15 @@ class _Drawer:
         fixed = f", from {where}{self._sizes()}" if self.screen.space.width > 1 else ""
         caption = f"Both sides as {_math(symbol)} varies{fixed}. {self.claim}"
         both = np.concatenate([first[kept], second[kept]])
-        return Plot(caption, _math(symbol), "value", series, _is_wide(x[kept]), _is_wide(both))
+        log_y = _is_wide(both, 15 if symbol.data.integer else 300)  # a rate is a line in logs
+        return Plot(caption, _math(symbol), "value", series, _is_wide(x[kept]), log_y)
 
-    def cloud(self, rng: np.random.Generator) -> Plot | None:
-        space, rows = self.screen.space, self.row[None]
-        if space.width:
-            sampler = sampling.Sampler(space, rng, SHORT)
-            rows = np.vstack([rows, sampler.draw(_POINTS, sampling.MODERATE)])
-        first, second = self._values(self.screen.read(rows))
+    def cloud(self, around: Space, rng: np.random.Generator) -> Plot | None:
+        readings = [self.screen.read(self.row[None])]
+        if 0 < around.width < _WIDEST_CLOUD:
+            rows = sampling.Sampler(around, rng, SHORT).draw(_POINTS, sampling.MODERATE)
+            readings.append(replace(self.screen, space=around).read(rows))
+        first, second = np.hstack([self._values(reading) for reading in readings])
         kept = np.flatnonzero(np.isfinite(first) & np.isfinite(second))
         if not len(kept):
             return None
@@ -222,8 +234,8 @@ def _grid(kind: str, centre: float) -> Rows:
     return np.asarray(np.round(np.sign(centre) * np.geomspace(size / 30, 2 * size, _POINTS)))
 
 
-def _is_wide(values: Rows) -> bool:
+def _is_wide(values: Rows, ratio: float = 300) -> bool:
     """Whether a logarithmic axis suits them. It leaves out zeros."""
     positive = values[values > 0]
     mostly = (values >= 0).all() and len(positive) > len(values) / 2
-    return bool(mostly and positive.max() / 300 > np.quantile(positive, 0.2))
+    return bool(mostly and positive.max() / ratio > np.quantile(positive, 0.2))

@@ -101,6 +101,20 @@ def atoms(statement: Term) -> list[Term]:
     return [statement]
 
 
+def premises(conclusion: Term) -> list[Term]:
+    """Those of an implication, and of the implications that it concludes."""
+    if conclusion.op is Op.IMPLIES:
+        return [*build.conjuncts(conclusion.args[0]), *premises(conclusion.args[1])]
+    return []
+
+
+def outright(conclusion: Term) -> list[Term]:
+    """The relations that are claimed wherever the `premises` hold."""
+    while conclusion.op is Op.IMPLIES:
+        conclusion = conclusion.args[1]
+    return [part for part in build.conjuncts(conclusion) if part.op not in CONNECTIVES]
+
+
 def typed_sides(atom: Term) -> tuple[Term, ...]:
     """The sides of a relation in the order typed."""
     return atom.args[::-1] if atom.op in (Op.LE, Op.LT) and atom.data else atom.args

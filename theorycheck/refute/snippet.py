@@ -14,7 +14,14 @@ from theorycheck.language.functions import FUNCTIONS
 from theorycheck.language.terms import Op, Term
 from theorycheck.language.text import text
 from theorycheck.refute.problem import CONNECTIVES, Problem, has_quantifier, typed_sides
-from theorycheck.refute.snippet_helpers import HELPERS, NORMS, PROPERTIES, TEMPLATES
+from theorycheck.refute.snippet_helpers import (
+    HELPERS,
+    NORMS,
+    PROPERTIES,
+    RATIONAL_HELPERS,
+    RATIONAL_PROPERTIES,
+    TEMPLATES,
+)
 
 _LOGIC, _RELATION, _SUM, _PRODUCT, _POWER, _ATOM = range(6)
 _SIGNS = {Op.LE: "<=", Op.LT: "<", Op.EQ: "==", Op.NE: "!="}
@@ -50,14 +57,14 @@ def snippet(
     writer.lines.append(f"assert not ({conclusion})")
 
     body, helpers = "\n".join(writer.lines), list[str]()
-    for name, code in reversed(HELPERS.items()):
+    for name, code in reversed((RATIONAL_HELPERS if digits is None else HELPERS).items()):
         if any(re.search(rf"(?<![\w.]){name}\(", user) for user in (body, *helpers)):
             helpers.insert(0, code)
     header = ["import mpmath as mp"] * any("mp." in code for code in helpers) + [
         "import sympy as sp"
     ]
     if any("DIGITS" in code for code in helpers):
-        header += ["", f"DIGITS = {digits or 1000}"]
+        header += ["", f"DIGITS = {digits or 100}"]
     return "\n\n".join(["\n".join(header), *helpers, body]) + "\n"
 
 
@@ -153,7 +160,9 @@ class _Writer:
                     parts[0] = f"not {parts[0]}"
                 return (" and " if op is Op.AND else " or ").join(parts), _LOGIC
             case Op.PROPERTY:
-                return PROPERTIES[term.data].format(code(args[0], _ATOM)), _ATOM
+                return (RATIONAL_PROPERTIES if self.exact else PROPERTIES)[term.data].format(
+                    code(args[0], _ATOM)
+                ), _ATOM
             case _ if term.bound or op is Op.ITERATE:
                 return self._loop(term), _ATOM
         return self._call(term), _ATOM

@@ -44,6 +44,14 @@ PROPERTIES = {
     "invertible": "(difference({0}.det(), 0) != 0)",
     "diagonal": "alike({0}, sp.diag(*{0}.diagonal()))",
 }
+RATIONAL_PROPERTIES = {
+    "symmetric": "({0} == {0}.T)",
+    "psd": "({0} == {0}.T and eigenvalues({0})[0] >= 0)",
+    "positive_definite": "({0} == {0}.T and eigenvalues({0})[0] > 0)",
+    "orthogonal": "({0}.T * {0} == sp.eye({0}.rows))",
+    "invertible": "({0}.det() != 0)",
+    "diagonal": "{0}.is_diagonal()",
+}
 
 _SOURCE = '''
 def difference(a, b):
@@ -112,5 +120,24 @@ def extreme(f, low, high, sign):
         low, high = grid[max(best - 1, 0)], grid[min(best + 1, count)]
     return sign * values[best]
 '''
-# By name, each after those that it calls.
-HELPERS = {code[4 : code.index("(")]: code for code in _SOURCE.strip().split("\n\n")}
+_RATIONAL_SOURCE = """
+def iterate(update, states, steps):
+    for k in range(steps):
+        states = update(sp.S(k), *states)
+    return states
+
+def eigenvalues(M):
+    return M.charpoly().real_roots(radicals=False)  # ascending
+
+def matrix_power(M, exponent):
+    return M.pow(exponent, method="multiply")
+"""
+
+
+def _by_name(source: str) -> dict[str, str]:
+    return {code[len("def ") : code.index("(")]: code for code in source.strip().split("\n\n")}
+
+
+# Each comes after those that it calls.
+HELPERS = _by_name(_SOURCE)
+RATIONAL_HELPERS = HELPERS | _by_name(_RATIONAL_SOURCE)

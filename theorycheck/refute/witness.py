@@ -52,6 +52,13 @@ def witness_of(found: Checked) -> Witness:
     is_exact = not any(isinstance(entry, arb) for value in values for entry in entries(value))
     is_plain = all(map(is_rational, values)) and not evaluator.algebraic
     is_plain &= not any(map(_is_numerical, problem.subterms))
+    is_plain &= all(
+        term.free <= set(problem.variables)
+        and has_value(term)
+        and is_rational(evaluator.value(term))
+        for term in map(_needs_rationals, problem.subterms)
+        if term is not None
+    )
     digits = None if is_plain else _digits(evaluator, reached)
     return Witness(
         point,
@@ -67,6 +74,14 @@ def _is_numerical(term: Term) -> bool:
     if term.op in (Op.MAX_OVER, Op.MIN_OVER) and not term.bound[0].data.integer:
         return not peaks_at_an_end(term) or any(map(is_infinite, term.args[1:]))
     return term.op is Op.MATPOW and not evident.is_integer(term.args[1])
+
+
+def _needs_rationals(term: Term) -> Term | None:
+    """The value that must be rational for the snippet's shortest code for this term to work."""
+    is_spectral = term.op is Op.NORM and term.data in ("spectral", "nuclear")
+    if is_spectral or term.op in (Op.EIGENVALUE, Op.SINGULAR_VALUE):
+        return term.args[0]
+    return term if term.op in (Op.ITERATE, Op.MATPOW, Op.SUM, Op.PRODUCT) else None
 
 
 def _digits(evaluator: Rigorous, relations: list[Term]) -> int:
