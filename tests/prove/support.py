@@ -11,7 +11,6 @@ import numpy as np
 
 from tests.evaluate.random_terms import RandomTerms
 from theorycheck.evaluate import Meter, Undefined, rigorously
-from theorycheck.evidence import Proof
 from theorycheck.language import build
 from theorycheck.language.loader import load
 from theorycheck.language.statement import Statement
@@ -29,10 +28,6 @@ def claims(name):
 def attempt(claim, effort="normal"):
     lemmas = [Lemma(lemma.title, lemma.statement) for lemma in claim.using]
     return prove(claim.statement, lemmas=lemmas, hints=claim.via, effort=effort)
-
-
-def is_proved(claim, effort="normal"):
-    return isinstance(attempt(claim, effort), Proof)
 
 
 @contextmanager

@@ -19,7 +19,7 @@ Answer: TypeAlias = Literal["unsat", "unknown"] | Model
 MAX_DEGREE = 14
 MAX_MONOMIALS = 400
 # A call is allowed some hundredths of a second of counted work. This only guards against a hang.
-_HANG_MILLISECONDS = 10_000
+_HANG_MILLISECONDS = 5_000
 _STEPS_PER_UNIT = 6
 _CALL = 900
 _DIGITS = 24

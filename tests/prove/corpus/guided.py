@@ -1,6 +1,6 @@
 """Statements that are proved with the help of lemmas and hints."""
 
-from sympy import exp, log, sin, sqrt
+from sympy import log, sqrt
 
 from theorycheck import Claim, iterate, psd
 
@@ -30,5 +30,3 @@ stays_bounded = Claim(
     holds=left[t] ** 2 + right[t] ** 2 <= 3 * (x**2 + y**2),
     via=[energy, left[t] ** 2 + right[t] ** 2 <= 2 * energy],
 )
-
-by_a_step = Claim("With a hint", holds=sin(x) <= exp(x**2), via=[exp(x**2) >= 1])

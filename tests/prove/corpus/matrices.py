@@ -158,3 +158,12 @@ left, right = iterate(("x", "y"), (u, v), lambda x, y: (x - eta * y, y + eta * x
 game_spirals_out = true(
     norm(left[t]) ** 2 + norm(right[t]) ** 2 == (1 + eta**2) ** t * (norm(u) ** 2 + norm(v) ** 2)
 )
+
+inverse_is_convex = true(psd((A.I + B.I) / 2 - ((A + B) / 2).I), definite(A), definite(B))
+determinant_lemma = true(det(A + u * u.T) == det(A) * (1 + inner(u, A.I * u)), definite(A))
+procrustes = true(trace(U * A) <= trace(A), Q.orthogonal(U), psd(A))
+softmax = true(
+    grad(log(Sum(exp(u[k]), entries)), u) == elementwise(exp, u) / Sum(exp(u[k]), entries)
+)
+twins = iterate("x", u, lambda x: x - eta * A * x), iterate("y", u, lambda y: y - eta * B * y)
+equal_recursions = true(twins[0][t] == twins[1][t], A == B)

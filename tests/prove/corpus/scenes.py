@@ -40,6 +40,7 @@ from theorycheck import (
     norm,
     psd,
     rank,
+    sigma_min,
     singular_value,
 )
 
@@ -121,4 +122,15 @@ ranks = scene(
 )
 orthogonal = scene(
     det(U), rank(U), norm(U * A), norm(A * U, "nuc"), trace(U), assume=[Q.orthogonal(U)]
+)
+inverses = scene(
+    norm(A.I - B.I),
+    norm(hadamard(A, B), "fro"),
+    norm(hadamard(u, v), 1),
+    det(A + u * v.T),
+    det(A * B + A),
+    trace((A + A * B).I),
+    det(Id + A.T * A),
+    sigma_min(A),
+    assume=[Q.invertible(A), Q.invertible(A + A * B)],
 )

@@ -5,7 +5,7 @@ A source of facts takes a `Scene`. Each fact must hold at every point that meets
 
 from collections.abc import Callable, Iterator
 
-from theorycheck.prove.facts import exponentials, forms, norms, powers, sums, trigonometry
+from theorycheck.prove.facts import exponentials, forms, norms, powers, spectra, sums, trigonometry
 from theorycheck.prove.facts.scene import Fact, Scene
 
 # Facts of a later tier are tried only when none of an earlier one helps.
@@ -23,7 +23,8 @@ TIERS: tuple[tuple[Callable[[Scene], Iterator[Fact]], ...], ...] = (
         forms.traces,
         norms.triangle,
         norms.products,
-        norms.perturbations,
+        norms.other_products,
+        spectra.perturbations,
         sums.closed_forms,
         sums.terms,
     ),
@@ -34,8 +35,9 @@ TIERS: tuple[tuple[Callable[[Scene], Iterator[Fact]], ...], ...] = (
         trigonometry.cubic,
         forms.squares,
         norms.comparisons,
-        norms.spectra,
-        norms.ranks,
+        spectra.extremes,
+        spectra.ranks,
+        spectra.determinants,
         sums.integrals,
         sums.factorials,
     ),

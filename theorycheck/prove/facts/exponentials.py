@@ -15,6 +15,7 @@ from theorycheck.prove.normal.ratio import Polynomial, monomials
 
 _MAX_POINTS = 7
 _FINE_DIGITS = 40
+_FARTHEST = Fraction(30)
 
 
 class Point(NamedTuple):
@@ -34,6 +35,7 @@ def _points(scene: Scene) -> list[Point]:
             if root.op is Op.APPLY or scene.algebra.scalar(root.args[1]).constant == Fraction(1, 2):
                 raised.append((Formula(root), Formula(root.args[0]), constant(Fraction(1, 2))))
         found += [Point(e * call("log", b), y, (b > 0,)) for y, b, e in raised]
+        found += [Point(call("log", b), b, (b > 0,)) for _, b, _ in raised]
     distinct = {scene.algebra.tidy(point.u.term): point for point in reversed(found)}
     return [point for point in reversed(distinct.values()) if point.u.term.free][:_MAX_POINTS]
 
@@ -141,7 +143,7 @@ def bounds_near(scene: Scene, model: Mapping[int, Fraction]) -> Iterator[Fact]:
         if gap > Fraction(1, 10**6):
             grid = 1 if gap > 2 else 10 if gap > Fraction(1, 5) else 10**3 if gap > 0.002 else 10**7
             touching = second if first > second else (first + second) / 2
-            middle = Fraction(round(max(-30, min(30, touching)) * grid), grid)
+            middle = Fraction(round(max(-_FARTHEST, min(_FARTHEST, touching)) * grid), grid)
             ends = enclose(build.apply("exp", build.number(middle)), 4 + len(str(grid)))
             if ends and ends[0] > 0:
                 low, high, knot = constant(ends[0]), constant(ends[1]), constant(middle)

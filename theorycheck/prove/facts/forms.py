@@ -174,8 +174,7 @@ def traces(scene: Scene) -> Iterator[Fact]:
             if first.rows is second.rows:
                 both = Formula(build.trace(build.mul(first, second)))
                 yield fact("the trace of a product of two psd matrices", both >= 0)
-    for matrix in scene.algebra.properties.given("psd"):
-        term = scene.algebra.words.term(matrix)
+    for term in map(scene.algebra.words.term, scene.algebra.properties.given("psd")):
         if any(atom.op is Op.EIGENVALUE for atom in scene.atoms) and term.op is not Op.SYMBOL:
             yield fact("positive semidefinite", Formula(build.eigenvalue(term, "min")) >= 0)
 

@@ -75,17 +75,17 @@ def pairs(scene: Scene) -> Iterator[Fact]:
                 yield fact("powers", b > 0, equal(y * z, 1))
             for w, d, g, _ in found:
                 if _same(scene, e, g) and _same(scene, b * c, d):
-                    guards = () if natural else (b >= 0, c >= 0, e >= 0)
+                    guards = [] if natural else [b >= 0, c >= 0, e >= 0]
                     yield fact("powers", *guards, equal(y * z, w))
         elif _same(scene, b, c):
             yield fact(name, b >= 1, e <= f, y <= z)
             yield fact(name, b > 1, e < f, y < z)
             yield fact(name, b >= 0, b <= 1, e <= f, (b > 0) | (e >= 0), y >= z)
             yield fact(name, b > 0, b < 1, e < f, y > z)
-            shift = scene.algebra.scalar((f - e).term).constant
-            if shift in range(1, _MAX_SHIFT + 1):
-                guards = () if natural else (b >= 0, e >= 0)
-                yield fact("powers", *guards, equal(z, y * b ** int(shift)))
+            shift = scene.algebra.scalar((f - e).term).whole_number
+            if shift and shift <= _MAX_SHIFT:
+                guards = [] if natural else [b >= 0, e >= 0]
+                yield fact("powers", *guards, equal(z, y * b**shift))
 
 
 def against_exp(scene: Scene) -> Iterator[Fact]:

@@ -102,9 +102,9 @@ def terms(scene: Scene) -> Iterator[Fact]:
             and k.data.tag == j.data.tag
         ):
             (a, b), (c, d) = map(Formula, short.args[1:]), map(Formula, long.args[1:])
-            before, after = (algebra.scalar(gap.term).constant for gap in (a - c, d - b))
-            if before in range(_MAX_SHIFT) and after in range(_MAX_SHIFT):
-                extra = [c + i for i in range(int(before))] + [d - i for i in range(int(after))]
+            before, after = (algebra.scalar(gap.term).whole_number for gap in (a - c, d - b))
+            if before is not None and after is not None and max(before, after) < _MAX_SHIFT:
+                extra = [c + i for i in range(before)] + [d - i for i in range(after)]
                 rest = build.add(short, *(binders.at(long, i.term) for i in extra))
                 yield fact("splitting a sum", b >= a - 1, equal(Formula(long), Formula(rest)))
     for (u, k), (v, _) in permutations(sums, 2):

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from theorycheck.language import build
 from theorycheck.language.terms import ONE, ZERO, Op, Term
 from theorycheck.prove.normal import powers
+from theorycheck.prove.normal.matrices import inverse
 from theorycheck.prove.normal.ratio import NOUGHT, UNITY, Ratio, product
 from theorycheck.prove.normal.traces import inner, trace
 from theorycheck.prove.normal.words import Matrix
@@ -38,10 +39,18 @@ def normalise(algebra: Algebra, term: Term) -> Ratio:
             return _eigenvalue(algebra, matrix, term)
         case Op.SINGULAR_VALUE if algebra.scalar(args[1]) == UNITY:
             return algebra.scalar(build.norm(args[0], "spectral"))
+        case Op.SINGULAR_VALUE if _is_last_column(algebra, term):
+            lowest = build.eigenvalue(build.mul(build.transpose(args[0]), args[0]), "min")
+            return algebra.scalar(build.apply("sqrt", lowest))
         case Op.RANK:
             matrix = _either_way(algebra, matrix)
     rest = (algebra.term(algebra.scalar(arg)) for arg in args[1:])
     return algebra.ring.atom(term.with_args(algebra.words.term(matrix), *rest))
+
+
+def _is_last_column(algebra: Algebra, term: Term) -> bool:
+    matrix, k = term.args
+    return algebra.is_zero(build.sub(k, matrix.columns)) and algebra.knows(build.le(k, matrix.rows))
 
 
 def _either_way(algebra: Algebra, matrix: Matrix) -> Matrix:
@@ -98,6 +107,10 @@ def _determinant(algebra: Algebra, matrix: Matrix) -> Ratio:
     words, size = algebra.words, matrix.rows
     if not matrix.terms:
         return NOUGHT
+    if pair := words.peeled(matrix):
+        return product(_determinant(algebra, factor) for factor in pair)
+    if len(matrix.terms) == 2 and (update := _rank_one_update(algebra, matrix)):
+        return product(_determinant(algebra, factor) for factor in update)
     if len(matrix.terms) == 2 and matrix.terms.get(()) == UNITY:  # det(I + XY) is det(I + YX)
         word = max(matrix.terms)
         turns = (word[start:] + word[:start] for start in range(len(word)))
@@ -113,6 +126,19 @@ def _determinant(algebra: Algebra, matrix: Matrix) -> Ratio:
     if any(words.letters[letter].shape != (size, size) for letter in word):
         return scale * algebra.ring.atom(build.det(words.term(core)))
     return scale * product(_letter_determinant(algebra, words.plain(letter)) for letter in word)
+
+
+def _rank_one_update(algebra: Algebra, matrix: Matrix) -> tuple[Matrix, Matrix] | None:
+    """A + uvᵀ as A times I + A⁻¹uvᵀ."""
+    words = algebra.words
+    plain = {
+        w: c for w, c in matrix.terms.items() if all(words.letters[x].columns is not ONE for x in w)
+    }
+    base = Matrix(matrix.rows, matrix.rows, plain)
+    if len(plain) != 1 or plain == {(): UNITY} or not algebra.properties.has(base, "invertible"):
+        return None
+    rest = words.times(inverse(algebra, base), matrix - base)
+    return base, Matrix.identity(matrix.rows) + rest
 
 
 def _letter_determinant(algebra: Algebra, letter: Term) -> Ratio:

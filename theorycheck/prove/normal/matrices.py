@@ -115,6 +115,10 @@ def inverse(algebra: Algebra, base: Matrix) -> Matrix:
     content, core = words.primitive(base)  # neither is singular, as their product is not
     if core == identity:
         return identity.scaled(UNITY / content)
+    if pair := words.peeled(core):
+        for factor in pair:
+            algebra.properties.assume(factor, "invertible")
+        return words.times(*(inverse(algebra, each) for each in pair[::-1])).scaled(UNITY / content)
     if core.single:
         word = core.single[0]
         if len(word) > 1 and all(words.letters[x].shape == (base.rows, base.rows) for x in word):

@@ -139,6 +139,12 @@ class Ratio:
         return fraction(self.top.leading_coefficient()) if self else Fraction(0)
 
     @property
+    def whole_number(self) -> int | None:
+        """The value, if it is one of 0, 1, 2, ..."""
+        value = self.constant
+        return int(value) if value is not None and value >= 0 and value.denominator == 1 else None
+
+    @property
     def indices(self) -> list[int]:
         return sorted({*indices(self.top), *indices(self.bottom)})
 

@@ -160,6 +160,18 @@ class Words:
         content = content * fraction((values[0] / content).top.leading_coefficient())
         return content, matrix.scaled(UNITY / content)
 
+    def peeled(self, matrix: Matrix) -> tuple[Matrix, Matrix] | None:
+        """A sum as a product, if all its words start, or all end, with one square letter."""
+        for end, rest in ((slice(1), slice(1, None)), (slice(-1, None), slice(-1))):
+            ends = {word[end] for word in matrix.terms}
+            if len(matrix.terms) > 1 and len(ends) == 1 and (outer := ends.pop()):
+                letter = self.word(outer)
+                if letter.rows is letter.columns:
+                    pieces = ((word[rest], value) for word, value in matrix.terms.items())
+                    inside = self.collect(matrix.rows, matrix.columns, pieces)
+                    return (inside, letter) if end.start else (letter, inside)
+        return None
+
     def product(self, word: Word, size: Term) -> Term:
         """The word as a term; `size` is that of the identity, if the word is empty."""
         if not word:

@@ -1,13 +1,14 @@
 """The mean value theorem: a function that falls up to a point and then rises is least there."""
 
 from collections.abc import Iterator
+from itertools import permutations
 
 from theorycheck.language import build
 from theorycheck.language.calculus import differential
 from theorycheck.language.definedness import conditions, is_continuous
-from theorycheck.language.terms import ONE, ZERO, Op, Term, free_symbols, substitute, walk
+from theorycheck.language.terms import ONE, ZERO, Op, Term, free_symbols, substitute, unnamed, walk
 from theorycheck.prove.facts.definitions import declared
-from theorycheck.prove.goals import Goal, Reduction
+from theorycheck.prove.goals import Goal, Reduction, with_side_conditions
 from theorycheck.prove.normal.algebra import Algebra
 from theorycheck.prove.normal.powers import is_call
 from theorycheck.prove.normal.ratio import Ratio
@@ -145,3 +146,28 @@ def _from_anchor(
         *(build.all_of(build.lt(a, z), build.lt(z, b)) for a, b in ((anchor, x), (x, anchor))),
     )
     yield Reduction(reason, (*sides, *goals), terms, (*[None] * len(sides), *labels), quiet=True)
+
+
+def lipschitz(goal: Goal, search: Search) -> Iterator[Reduction]:
+    """|F(x)| <= c |x - y|, where F(y) = 0, from |F'| <= c between x and y."""
+    if goal.conclusion.op is not Op.LE or not is_call(
+        size := unnamed(goal.conclusion.args[0]), "abs"
+    ):
+        return
+    algebra, (function,) = search.algebra(goal), size.args
+    for x, y in permutations(_variables(goal, algebra, algebra.scalar(function)), 2):
+        distance = algebra.scalar(build.apply("abs", build.sub(x, y)))
+        factor = algebra.scalar(goal.conclusion.args[1]) / distance
+        if not algebra.is_nonzero(Ratio.whole(factor.bottom)) or x in algebra.readable(factor).free:
+            continue
+        if not (is_continuous(function, x) and algebra.is_zero(substitute(function, {x: y}))):
+            continue
+        z = goal.new_symbol("z w s r")
+        moved = substitute(function, {x: z})
+        slope = differential(moved, z, ONE)
+        between = goal.assuming(build.le(build.minimum(x, y), z), build.le(z, build.maximum(x, y)))
+        sides = [between.concluding(each) for term in (moved, slope) for each in conditions(term)]
+        bounded = build.le(build.apply("abs", algebra.tidy(slope)), algebra.readable(factor))
+        reason = "By the mean value theorem, it is enough to bound the derivative at each {0} between {1} and {2}."
+        yield with_side_conditions(reason, sides, between.concluding(bounded), z, x, y)
+        return

@@ -68,6 +68,10 @@ class _Basis:
         length = build.apply("sqrt", self._spectrum.of_base(self._eigenvalue))
         return build.mul(length, self._along(self._images, vector[1:]))
 
+    def _is_rival(self, letter: int) -> bool:
+        plain = self._words.plain(letter)
+        return is_function(plain) and self._algebra.knows(build.has_property(plain, "symmetric"))
+
     def _sums(self) -> dict[Term, Term] | None:
         """None if the conclusion is about functions of other matrices too."""
         sums, letters, of_word = {}, self._words.letters, self._spectrum.of_word
@@ -80,9 +84,7 @@ class _Basis:
             for u, middle, v in self._products.splits(word):
                 value = of_word(middle, self._eigenvalue)
                 if value and letters[u[0]].rows is letters[v[0]].rows is self._size:
-                    if atom in self._products.wanted and any(
-                        is_function(self._words.plain(x)) for x in u + v
-                    ):
+                    if atom in self._products.wanted and any(map(self._is_rival, u + v)):
                         return None
                     sums[atom] = self._total(build.mul(value, *map(self._coordinate, (u, v))))
                     self._vectors |= {u, v}

@@ -126,10 +126,10 @@ class _Expander:
         self._scalars: dict[Term, Term] = {}
 
     def _whole(self, term: Term, below: int) -> int:
-        value = self._algebra.scalar(term).constant
-        if value not in range(below):
+        value = self._algebra.scalar(term).whole_number
+        if value is None or value >= below:
             raise _UnsupportedError
-        return int(value or 0)
+        return value
 
     def _require(self, matrix: Term, name: MatrixProperty) -> None:
         if not self._algebra.knows(build.has_property(matrix, name)):

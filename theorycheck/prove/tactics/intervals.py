@@ -15,14 +15,18 @@ from theorycheck.language.calculus import differential
 from theorycheck.language.errors import ClaimError
 from theorycheck.language.terms import ONE, Op, Term, walk
 from theorycheck.prove.facts.definitions import declared
+from theorycheck.prove.facts.scene import enclose
 from theorycheck.prove.goals import Goal, Reduction
 from theorycheck.prove.search import Search
 from theorycheck.prove.tactics.derivative import is_transcendental
-from theorycheck.prove.tactics.sides import gap
+from theorycheck.prove.tactics.sides import gap, is_comparison
+from theorycheck.prove.tactics.solving import solutions
 
-_WINDOWS = (32, 2**16, 2**64)
-_MARGIN = Fraction(1, 8)  # left out around a point where the sides meet
+# How far the intervals reach, and how much they leave out around a point where the sides meet.
+_ATTEMPTS = ((32, Fraction(1, 8)), (2**16, Fraction(1, 64)), (2**64, Fraction(1, 4096)))
+_USUAL = tuple(Fraction(k, 2) for k in (-2, 0, 1, 2, 4, 6))
 _MAX_BOXES = 1_500
+_NEAR = Fraction(1, 10**5)
 _FINEST = Fraction(1, 2**70)
 _BITS = 192
 
@@ -100,6 +104,16 @@ def _middle(low: Fraction, high: Fraction) -> Fraction:
     return (low + high) / 2
 
 
+def _suspects(goal: Goal, search: Search, x: Term) -> list[Fraction]:
+    """Near where the sides may meet: at simple numbers, and at the ends of the range."""
+    found = set(_USUAL)
+    for hypothesis in filter(is_comparison, goal.hypotheses):
+        for end in solutions(search.algebra(goal), build.sub(*hypothesis.args), x):
+            if not end.free and (near := enclose(end, 6)) and abs(near[0]) < 16:
+                found.add(near[0])
+    return sorted(point for point in found if point.denominator == 1 or not x.data.integer)
+
+
 def bisect(goal: Goal, search: Search) -> Iterator[Reduction]:
     if goal.conclusion.op not in (Op.LE, Op.LT):
         return
@@ -111,21 +125,15 @@ def bisect(goal: Goal, search: Search) -> Iterator[Reduction]:
     if not all(term.is_scalar and not term.bound for term in walk(function)):
         return
     cover = _Cover(goal, search, function, x)
-    numbers = {t.data for t in walk(*goal.hypotheses) if t.op is Op.NUMBER and abs(t.data) < 8}
-    margin = Fraction(1, 2) if x.data.integer else _MARGIN
     touching = [
-        p
-        for p in sorted({Fraction(0), Fraction(1), Fraction(-1), *numbers})
-        if not cover.is_positive(p, p)
+        point
+        for point in _suspects(goal, search, x)
+        if not cover.is_positive(point - _NEAR, point + _NEAR)
     ]
-    for window in _WINDOWS:
-        cuts = sorted(
-            {
-                Fraction(-window),
-                Fraction(window),
-                *(p + s * margin for p in touching for s in (-1, 1)),
-            }
-        )
+    for window, width in _ATTEMPTS:
+        margin = Fraction(1, 2) if x.data.integer else width
+        edges = (point + side * margin for point in touching for side in (-1, 1))
+        cuts = sorted({Fraction(-window), Fraction(window), *edges})
         left = [
             piece for piece in pairwise(cuts) if any(piece[0] <= p <= piece[1] for p in touching)
         ]

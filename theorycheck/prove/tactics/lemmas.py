@@ -8,6 +8,7 @@ from theorycheck.language.statement import Statement
 from theorycheck.language.terms import Op, Term, free_symbols, substitute, unnamed, walk
 from theorycheck.prove.facts.scene import outside_binders
 from theorycheck.prove.goals import Goal, Reduction, met, with_side_conditions
+from theorycheck.prove.normal import clauses
 from theorycheck.prove.search import Search
 from theorycheck.prove.tactics.quantifiers import in_domain
 from theorycheck.prove.tactics.solving import solutions
@@ -123,7 +124,7 @@ class _Matcher:
 
 def apply(goal: Goal, search: Search) -> Iterator[Reduction]:
     for lemma in search.lemmas:
-        statement, found, sides = lemma.statement, [], []
+        statement, found, sides = lemma.statement, list[Term](), list[Goal]()
         instances = {
             tuple(v.items()): v for v in islice(_Matcher(goal, search, statement).instances(), 30)
         }
@@ -131,10 +132,13 @@ def apply(goal: Goal, search: Search) -> Iterator[Reduction]:
             if (domain := in_domain(values)) is None or len(found) == _MAX_USED:
                 continue
             conclusion = substitute(statement.conclusion, values)
-            if conclusion in found or search.knows(goal, conclusion):
+            is_there = set(build.conjuncts(conclusion)) <= {*goal.hypotheses, *found}
+            if is_there or search.algebra(goal).clause(conclusion) == clauses.TRUE:
                 continue
-            if conclusion.op is Op.EQ and search.has_assumed(conclusion):
-                continue  # it has been substituted
+            if conclusion.op not in (Op.LE, Op.LT) and search.has_assumed(
+                build.conjuncts(conclusion)[0]
+            ):
+                continue  # it has been substituted or taken apart
             premises = [substitute(p, values) for h in statement.hypotheses for p in met(h)]
             needed = [goal.concluding(condition) for condition in (*domain, *premises)]
             lemmas, search.lemmas = search.lemmas, [x for x in search.lemmas if x is not lemma]

@@ -116,7 +116,7 @@ def attained(goal: Goal, search: Search) -> Iterator[Reduction]:
 def whiten(goal: Goal, search: Search) -> Iterator[Reduction]:
     """Two symmetric matrices, one definite, are RᵀR and RᵀSR: then only S is left to study."""
     squares = [s for s in free_symbols(goal.conclusion) if s.is_matrix and s.rows is s.columns]
-    inverted = {term.args[0] for term in walk(goal.conclusion) if term.op is Op.INVERSE}
+    inverted = {term.args[0] for term in walk(goal.conclusion) if term.op in (Op.INVERSE, Op.DET)}
     if len(squares) != 2 or squares[0].shape != squares[1].shape:
         return
     for definite, other in (squares, squares[::-1]):

@@ -11,13 +11,14 @@ from itertools import combinations
 from flint import fmpq, fmpq_mat
 
 from theorycheck.language import build
-from theorycheck.language.terms import ZERO, Op
+from theorycheck.language.terms import ZERO, Op, walk
 from theorycheck.prove.goals import Goal, Reduction
 from theorycheck.prove.normal.ratio import NOUGHT, Ratio, fraction, monomials, total
 from theorycheck.prove.search import Search
 from theorycheck.prove.tactics.sides import against_zero, gap
 
 _MAX_MONOMIALS = 150
+_MAX_FOR_FOUR = 20
 _MAX_INSTANCES = 3_000
 
 Exponents = tuple[int, ...]
@@ -28,7 +29,7 @@ def _instances(support: dict[Exponents, Fraction], signed: list[bool]) -> Iterat
     """Instances of AM-GM among the monomials, and single monomials."""
     plain = [e for e in support if all(ok or k % 2 == 0 for ok, k in zip(signed, e, strict=True))]
     yield from ({e: Fraction(1)} for e in plain)
-    for count in (2, 3):
+    for count in (2, 3, 4) if len(plain) <= _MAX_FOR_FOUR else (2, 3):
         for chosen in combinations(
             plain if count == 2 else [e for e in plain if support[e] > 0], count
         ):
@@ -116,13 +117,14 @@ def discriminant(goal: Goal, search: Search) -> Iterator[Reduction]:
     algebra, value = context.algebra, gap(context.algebra, goal.conclusion)
     spoken = {index for premise in context.known for index in premise.clause.indices}
     for index in value.indices if len(value.indices) > 2 else ():
+        atom = algebra.ring.atoms[index]
+        if any(atom in walk(other) for other in algebra.ring.atoms_of(value) if other is not atom):
+            continue
         if index in spoken or context.definitions(index) or value.bottom.degrees()[index] > 0:
             continue
         if (parts := value.coefficients(index)).keys() >= {0, 2} and max(parts) == 2:
             a, b, c = parts[2], parts.get(1, NOUGHT), parts[0]
             if algebra.is_positive(a):
                 rest = goal.concluding(against_zero(algebra, goal.conclusion, c - b * b / (a * 4)))
-                yield Reduction(
-                    "Complete the square in {0}.", (rest,), (algebra.ring.atoms[index],)
-                )
+                yield Reduction("Complete the square in {0}.", (rest,), (atom,))
                 return

@@ -127,7 +127,7 @@ def _instantiated(goal: Goal, search: Search, candidates: Callable[[Term], list[
 
 def _witnesses(goal: Goal, search: Search, variable: Term, body: Term) -> Iterator[Term]:
     relations = [term for term in outside_binders(body) if term.op in (Op.EQ, Op.LE, Op.LT)]
-    edges = []
+    edges: list[Term] = []
     for relation in relations:
         if variable.is_scalar and relation.args[0].is_scalar:
             edges += solutions(search.algebra(goal), build.sub(*relation.args), variable)

@@ -8,7 +8,7 @@ from theorycheck.language.terms import ZERO, Op, Term, walk
 from theorycheck.prove.goals import Goal, Reduction, with_side_conditions
 from theorycheck.prove.normal.algebra import Algebra
 from theorycheck.prove.normal.powers import is_call
-from theorycheck.prove.normal.ratio import Ratio, product, total
+from theorycheck.prove.normal.ratio import Ratio, monomials, product, total
 from theorycheck.prove.search import Search
 
 TWO = build.number(2)
@@ -32,22 +32,22 @@ def against_zero(algebra: Algebra, like: Term, value: Ratio) -> Term:
     return like.with_args(algebra.readable(small), algebra.readable(value + small))
 
 
+def _roots(algebra: Algebra, comparison: Term) -> int:
+    """How many terms of the gap hold square roots."""
+    atoms, top = algebra.ring.atoms, gap(algebra, comparison).top
+    roots = {i for i, (degree, _) in algebra.radicals.items() if degree == 2 and atoms[i].free}
+    return len({tuple(i for i, _ in powers if i in roots) for _, powers in monomials(top)} - {()})
+
+
 def squared(algebra: Algebra, comparison: Term) -> Term | None:
     """An equivalent comparison without square roots or norms, if squaring both sides gives one."""
-
-    def has_roots(statement: Term) -> bool:
-        return any(
-            algebra.radicals.get(i, (0,))[0] == 2 and algebra.ring.atoms[i].free
-            for i in gap(algebra, statement).indices
-        )
-
-    if not is_comparison(comparison) or not has_roots(comparison):
+    if not is_comparison(comparison) or not _roots(algebra, comparison):
         return None
     for form in (comparison, against_zero(algebra, comparison, gap(algebra, comparison))):
         both = form.with_args(
             *(side if side is ZERO else build.power(side, TWO) for side in form.args)
         )
-        if not has_roots(both) and all(
+        if not _roots(algebra, both) and all(
             algebra.is_nonnegative(algebra.scalar(s)) for s in form.args
         ):
             return both
@@ -144,6 +144,18 @@ def contraction(goal: Goal, search: Search) -> Iterator[Reduction]:
                 )
 
 
+def _partly_squared(goal: Goal, algebra: Algebra, value: Ratio) -> Iterator[Reduction]:
+    """If b >= 0, then a² <= b² gives a <= b. That helps if it leaves fewer roots."""
+    pieces = value.pieces()
+    rooted = total(
+        part * c for c, part in pieces if c > 0 and algebra.radicals.keys() & part.indices
+    )
+    small, large = algebra.readable(rooted - value), algebra.readable(rooted)
+    both = build.le(build.power(small, TWO), build.power(large, TWO))
+    if algebra.is_nonnegative(rooted) and _roots(algebra, both) < _roots(algebra, goal.conclusion):
+        yield Reduction("Put {0} on one side, and square.", (goal.concluding(both),), (large,))
+
+
 def transform(goal: Goal, search: Search) -> Iterator[Reduction]:
     """Square both sides, or take their exponentials or logarithms."""
     conclusion, algebra = goal.conclusion, search.algebra(goal)
@@ -154,6 +166,8 @@ def transform(goal: Goal, search: Search) -> Iterator[Reduction]:
             "Neither side is negative, so we may square them.", (goal.concluding(both),)
         )
     value = gap(algebra, conclusion)
+    if both is None and conclusion.op is Op.LE and _roots(algebra, conclusion):
+        yield from _partly_squared(goal, algebra, value)
     atoms = algebra.ring.atoms_of(value)
     if any(is_call(atom, "log") and atom.free for atom in atoms) and value.bottom.is_one():
         times = lcm(*(number.denominator for number, _ in value.pieces()))
@@ -178,3 +192,21 @@ def transform(goal: Goal, search: Search) -> Iterator[Reduction]:
             for side in sides
         ):
             yield Reduction("Both sides are positive; take logarithms.", (goal.concluding(logs),))
+
+
+def clear(goal: Goal, search: Search) -> Iterator[Reduction]:
+    """Multiply by a denominator that holds logarithms, once its sign is found."""
+    if goal.conclusion.op not in (Op.LE, Op.LT):
+        return
+    algebra = search.algebra(goal)
+    value = gap(algebra, goal.conclusion)
+    bottom = Ratio.whole(value.bottom)
+    if any(is_call(atom, "log") and atom.free for atom in algebra.ring.atoms_of(bottom)):
+        for factor in (bottom, -bottom):
+            shown = algebra.readable(factor)
+            if search.probe(side := goal.concluding(build.gt(shown, ZERO))):
+                rest = goal.concluding(against_zero(algebra, goal.conclusion, value * factor))
+                yield with_side_conditions(
+                    "Multiply by {0}, which is positive.", [side], rest, shown
+                )
+                return

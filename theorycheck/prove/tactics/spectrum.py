@@ -18,7 +18,7 @@ def is_function(letter: Term) -> bool:
 
 def symmetric_words(algebra: Algebra, words: Sequence[Word]) -> list[Word]:
     """The symmetric matrices of which parts of the words may be functions, likeliest first."""
-    letters, found = algebra.words.letters, []
+    letters, found = algebra.words.letters, list[tuple[bool, Word]]()
 
     def collect(word: Word, inside: bool) -> None:
         for letter in map(algebra.words.plain, word):
