@@ -88,3 +88,14 @@ def test_a_conclusion_that_cannot_be_evaluated_is_not_supported(claim_that):
     result = attack(statement, seed=0, effort="quick")
     assert result.search is None
     assert result.doubt
+
+
+def test_a_point_whose_formula_doubles_at_each_step_is_given_up(claims_of):
+    source = """
+    w = symbols("w0:40")
+    steps = [w[j + 1] == sin(w[j]) + w[j] + 1 for j in range(39)]
+    c = Claim("Chain", assume=steps, holds=w[39] <= w[0])
+    """
+    result = attack(claims_of(source)["c"].statement, seed=0, effort="quick", brief=True)
+    assert result.witness is None
+    assert "no exact written form" in result.doubt

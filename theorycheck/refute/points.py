@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,7 @@ from theorycheck.refute.confirm import Checked
 
 # Rationals stay exact to 16 times this many bits, which Python still turns into text.
 _BITS = 512
+_LONGEST_FORMULA = 80  # nodes
 _LONGEST_SHOWN = 32  # bits
 _WRITABLE = (Op.ADD, Op.NEG, Op.MUL, Op.DIV, Op.POW, Op.APPLY, Op.MAX, Op.MIN, Op.CONSTANT)
 
@@ -36,7 +38,7 @@ def point_text(checked: Checked) -> Point | None:
             return str(value)
         if isinstance(value, Algebraic):
             return str(_root(value))
-        return str(_expression(term, evaluator, definitions))
+        return str(_expression(term, evaluator, definitions, iter(range(_LONGEST_FORMULA))))
 
     try:
         variables = space.problem.variables
@@ -76,25 +78,29 @@ def _root(number: Algebraic) -> Any:
     return sympy.rootof(sympy.Poly(coefficients, sympy.Symbol("x")), matches[0], radicals=short)
 
 
-def _expression(term: Term, evaluator: Rigorous, definitions: dict[Term, Term]) -> Any:
+def _expression(
+    term: Term, evaluator: Rigorous, definitions: dict[Term, Term], fuel: Iterator[int]
+) -> Any:
     """A scalar's defining formula, at the exact values of its parts."""
     import sympy
 
     from theorycheck.language.to_sympy import to_sympy
 
+    if next(fuel, None) is None:
+        raise _Unwritable
     value = evaluator.at(term)
     if isinstance(value, Algebraic):
         return _root(value)
     if isinstance(value, fmpq) and value.height_bits() <= 16 * _BITS:
         return sympy.Rational(int(value.p), int(value.q))
     if term.is_scalar and (term in definitions or term.op is Op.GUARD):
-        return _expression(definitions.get(term) or term.args[0], evaluator, definitions)
+        return _expression(definitions.get(term) or term.args[0], evaluator, definitions, fuel)
     # A long rational, as from a high power, would be worked out by SymPy to its last digit.
     is_long = term.op is Op.POW and not abs(ball(evaluator.at(term.args[1]))) < 100
     if not term.is_scalar or term.op not in _WRITABLE or is_long:
         raise _Unwritable
     holes = [build.symbol(f"hole{position}") for position in range(len(term.args))]
-    parts = (_expression(arg, evaluator, definitions) for arg in term.args)
+    parts = (_expression(arg, evaluator, definitions, fuel) for arg in term.args)
     return to_sympy(term.with_args(*holes)).xreplace(
         dict(zip(map(to_sympy, holes), parts, strict=True))
     )
