@@ -38,7 +38,7 @@ f, h, C = convex_function("f", smooth=L), convex_function("h"), indicator_functi
         (lambda: f + 1, "Add values"),
         (lambda: 2 * f, "c \\* f\\(x\\)"),
         (lambda: convex_function(L), "symbol first"),
-        (lambda: convex_function("g", smooth=0), "smooth positive"),
+        (lambda: convex_function("g", smooth=-1), "no constant negative"),
         (lambda: quadratic_function("g", strong=2, smooth=1), "strong <= smooth"),
         (lambda: convex_function("g", smooth=x), "scalar symbol"),
         (lambda: convex_function("g", strong=1, lipschitz=1), "Drop lipschitz"),

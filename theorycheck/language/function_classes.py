@@ -111,9 +111,7 @@ def constants_of(function: Term) -> dict[Constant, Term]:
 def requirements(function: Term) -> list[Term]:
     """What the constants must meet for the class to make sense. These count as hypotheses."""
     constants = constants_of(function)
-    found = [
-        (build.lt if role == "smooth" else build.le)(ZERO, term) for role, term in constants.items()
-    ]
+    found = [build.le(ZERO, term) for term in constants.values()]
     if "strong" in constants and "smooth" in constants:
         found.append(build.le(constants["strong"], constants["smooth"]))
     return [condition for condition in found if not evident.is_true(condition)]
@@ -258,7 +256,7 @@ def _declared(
         if None not in map(evident.literal, condition.args):
             raise ClaimError(
                 f"No function {name} has these constants.",
-                "Keep 0 <= strong <= smooth, with smooth positive and no constant negative.",
+                "Keep strong <= smooth, and no constant negative.",
             )
     return UnknownFunction((function,))
 

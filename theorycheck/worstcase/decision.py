@@ -32,11 +32,8 @@ def decide(claim: Claim, *, seed: int, effort: Effort) -> Verdict:
 
 def _decide(claim: Claim, survey: Survey, effort: Effort) -> Verdict:
     survey.attack()
-    for setting, undefined in survey.undefined:
-        if instance := survey.example_at(setting):
-            cause = f"The statement is undefined at a point of its domain: {undefined.cause}."
-            advice = "Add a hypothesis that excludes this point, or narrow a symbol's domain."
-            return Error(Fault(claim.file, claim.line, cause, advice, instance.point()))
+    if error := _undefined(claim, survey):
+        return error
     example = next(survey.examples(), None)
     if example is None:
         return Inconclusive(
@@ -45,7 +42,7 @@ def _decide(claim: Claim, survey: Survey, effort: Effort) -> Verdict:
         )
     outcome = _by_certificates(survey, effort) or _by_symbols(survey, effort)
     if isinstance(outcome, OpenGoal):
-        return _unproved(survey, outcome)
+        return _undefined(claim, survey) or _unproved(survey, outcome)
     names = [
         Step("Give this length a name.", f"{latex(symbol)} = {latex(norm)}")
         for norm, symbol in survey.problem.lengths
@@ -56,6 +53,15 @@ def _decide(claim: Claim, survey: Survey, effort: Effort) -> Verdict:
         findings.search(survey) if survey.trials else None,
         plots=findings.curve(survey, survey.curve),
     )
+
+
+def _undefined(claim: Claim, survey: Survey) -> Error | None:
+    for setting, undefined in survey.undefined:
+        if instance := survey.example_at(setting):
+            cause = f"The statement is undefined at a point of its domain: {undefined.cause}."
+            advice = "Add a hypothesis that excludes this point, or narrow a symbol's domain."
+            return Error(Fault(claim.file, claim.line, cause, advice, instance.point()))
+    return None
 
 
 def _by_certificates(survey: Survey, effort: Effort) -> Proof | None:
@@ -100,6 +106,7 @@ def _by_symbols(survey: Survey, effort: Effort) -> Proof | OpenGoal:
     try:
         argument = prove_all(problem, effort)
     except Unproved as unproved:
+        survey.attack_at(unproved.suspects)
         advice = " Give a potential in via=." if problem.clocks and not problem.hints else ""
         return OpenGoal(unproved.goal.latex, unproved.goal.reason + advice)
     return Proof(argument.steps or [Step("It holds by arithmetic.")], argument.certificates)

@@ -115,8 +115,8 @@ class _Induction:
             try:
                 self.show(build.eq(member, member), start=start)
             except Unproved as unproved:
-                reason = f"This must be defined at every step. {unproved.goal.reason}"
-                raise Unproved(member, reason) from None
+                reason = f"This must be defined at every step: {unproved.goal.reason}"
+                raise Unproved(member, reason, unproved.suspects) from None
 
     def _members(self, *roots: Term) -> Iterator[tuple[Term, Term]]:
         for node in walk(*roots):

@@ -48,10 +48,9 @@ class Function:
     @property
     def curvatures(self) -> tuple[Scalar | None, Scalar | None]:
         """The least and the greatest. None stands for 0 and for infinity."""
-        high = self.constants.get("smooth")
-        return -self.constants["smooth"] if self.kind.family == "nonconvex" else self.constants.get(
-            "strong"
-        ), high
+        if self.kind.family == "nonconvex":
+            return -self.constants["smooth"], self.constants["smooth"]
+        return self.constants.get("strong"), self.constants.get("smooth")
 
 
 @dataclass
@@ -73,16 +72,20 @@ class Constraint:
     typed: Term | None = None
 
 
-def has_one_curvature(function: Function, field: Field) -> bool:
-    """Whether strong = smooth, so that gradients are determined by points."""
-    constants = function.constants
-    if "strong" not in constants or "smooth" not in constants:
-        return False
-    return field.is_in(constants["smooth"] - constants["strong"], NULL)
+def equations(function: Function, field: Field) -> Iterator[Vector]:
+    """Vectors that degenerate constants force to 0. No finite weight could use |v|**2 <= 0."""
+    samples, constants = function.samples, function.constants
+    moves = [(s.point - samples[0].point, s.gradient - samples[0].gradient) for s in samples[1:]]
+    if moves and _has_one_curvature(function, field):
+        yield from (change - move.scaled(constants["smooth"]) for move, change in moves)
+    if "lipschitz" in constants and field.is_in(constants["lipschitz"], NULL):
+        yield from (sample.gradient for sample in samples)
+    if "diameter" in constants and field.is_in(constants["diameter"], NULL):
+        yield from (move for move, _ in moves)
 
 
 def conditions(function: Function, field: Field) -> Iterator[Constraint]:
-    """With one curvature, the caller has already tied the gradients to the points."""
+    """For samples that already meet the `equations`."""
     samples, constants, family = function.samples, function.constants, function.kind.family
     one, half = field.number(1), field.number(1) / 2
 
@@ -98,7 +101,7 @@ def conditions(function: Function, field: Field) -> Iterator[Constraint]:
         for a, b in combinations(samples, 2):
             bound = _squared_bound(constants["diameter"], a.point - b.point, one)
             yield condition("diameter", bound, a, b)
-    rigid = has_one_curvature(function, field)
+    rigid = _has_one_curvature(function, field)
     if rigid or family == "quadratic":
         for a in samples[1:]:
             b = samples[0]
@@ -127,6 +130,12 @@ def conditions(function: Function, field: Field) -> Iterator[Constraint]:
             entry = condition("spectrum", form, a, b, first, relation="entry")
             entry.position = (function.kind.name, i, j)
             yield entry
+
+
+def _has_one_curvature(function: Function, field: Field) -> bool:
+    """Whether strong = smooth, or smooth = 0, so that points determine gradients."""
+    low, high = function.curvatures
+    return high is not None and field.is_in(high - low if low else high, NULL)
 
 
 def _pair(function: Function, a: Sample, b: Sample, one: Scalar) -> Form:

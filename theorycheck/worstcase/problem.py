@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, count
 
-from theorycheck.language import build
+from theorycheck.language import build, definedness
 from theorycheck.language.errors import ClaimError
 from theorycheck.language.function_classes import Class, functions_of, is_query, requirements
 from theorycheck.language.statement import Statement
@@ -64,6 +64,11 @@ class Problem:
         else:
             hypotheses += [build.le(ONE, dimension)] if dimension.free else []
         used = [function for function in functions if function in statement.subterms]
+        if not all(function.free <= set(statement.variables) for function in used):
+            raise Untranslatable(
+                "The constants of a function class depend on an index or a state.",
+                "Declare each function once, with constants that are the same at every step.",
+            )
         hypotheses = [*(each for f in used for each in requirements(f)), *hypotheses]
         conditions = [
             hypothesis
@@ -119,7 +124,8 @@ def lower_bound(hypothesis: Term) -> tuple[tuple[Term, ...], Term] | None:
 def _lengths(statement: Statement) -> dict[Term, Term]:
     """A parameter for each norm of given vectors that acts as a constant, as in M * norm(x - y).
 
-    That is one that is not squared, and sits in a step size or beside a function's value.
+    That is one that is not squared, and sits in a step size or beside a function's value. It must
+    be defined everywhere, or the hypothesis that names it would hide the points where it is not.
     """
     places = [
         node
@@ -136,6 +142,7 @@ def _lengths(statement: Statement) -> dict[Term, Term]:
         if operand.op is Op.NORM and operand.data == "euclidean"
         if operand.free <= set(statement.variables)
         if not any(part.op in (Op.ORACLE, Op.ITERATE) for part in walk(operand))
+        if not definedness.conditions(operand)
     )
     taken = {symbol.data.name for symbol in statement.variables}
     names = (name for name in chain("RD", (f"R{n}" for n in count(1))) if name not in taken)

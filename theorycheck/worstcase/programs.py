@@ -87,7 +87,9 @@ class Program:
         size = np.zeros(len(self.keys))
         size[: self.has_constant] = 1
         size[self.gram_start :] = self._packing == 1
-        extra = [(-size, 0.0, 1.0, "=="), (0 * size, 1.0, 1.0, ">=")]
+        # With values alone there is no size to fix, and the cap on the margin sets their scale.
+        extra = [(-size, 0.0, 1.0, "==")] if size.any() else []
+        extra.append((0 * size, 1.0, 1.0, ">="))
         return self._maximize(np.ones(len(self.rows), bool), slopes, extra, interior)
 
     def ratio(self) -> float | None:

@@ -197,7 +197,7 @@ class Region(Field):
         factors = [*value.numerator.factor()[1], *value.denominator.factor()[1]]
         unsettled = [pair for pair in factors if len(self._factor_signs(pair[0])) > 1]
         flipping = [f for f, count in unsettled if count % 2 and {-1, 1} <= self._factor_signs(f)]
-        factor = flipping[0] if flipping else unsettled[0][0]
+        factor = (flipping or [f for f, _ in unsettled if 0 in self._factor_signs(f)])[0]
         signs = self._factor_signs(factor)
         first = signs - NULL
         if flipping:

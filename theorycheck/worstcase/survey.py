@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from random import Random
@@ -38,6 +38,7 @@ BUDGETS = {
     "thorough": Budget(40, 40, (5, 6, 7, 8, 9, 10, 12, 15, 20), (28, 40, 60), 64, 6e6),
 }
 _FIRST_FEW = 4
+_SUSPECTS = 2
 _ALL_IF_AT_MOST = 16
 _NUDGES = [fmpq(a * a, b * b) for a, b in ((2, 3), (3, 2), (9, 10), (10, 9), (30, 31), (31, 30))]
 
@@ -112,6 +113,14 @@ class Survey:
                 self._attack(self._near(best.setting, {symbol: moved}))
         for trial in self.along(self.closest):
             self._attack(trial.setting)
+
+    def attack_at(self, suspects: Sequence[Setting]) -> None:
+        """Where a proof stopped, which may be a point or a far corner that no draw would hit."""
+        for suspect in suspects[:_SUSPECTS]:
+            values = {s: value for s, value in suspect.items() if s in self.problem.parameters}
+            for count in self.ladder[:2]:
+                steps = {self.clock: fmpq(count)} if self.clock else {}
+                self._attack(self._drawn(values | steps, f"{self.seed}", settings.WIDE))
 
     def attack_further(self) -> list[list[Trial]]:
         """More steps, for as long as the worst case gains on the bound. Returns the curves."""

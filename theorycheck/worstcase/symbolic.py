@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from theorycheck.evaluate import Undecided, Undefined
@@ -15,7 +16,7 @@ from theorycheck.worstcase.errors import Rejected, Untranslatable
 from theorycheck.worstcase.multipliers import find_weights
 from theorycheck.worstcase.problem import Problem
 from theorycheck.worstcase.regions import Region, Split
-from theorycheck.worstcase.settings import is_inside
+from theorycheck.worstcase.settings import Setting, is_inside
 from theorycheck.worstcase.systems import System, systems_of
 from theorycheck.worstcase.translate import Translator
 from theorycheck.worstcase.verifier import Contradiction, contradiction, evident_contradiction
@@ -25,8 +26,10 @@ _GUIDES = 3
 
 
 class Unproved(Exception):
-    def __init__(self, goal: Term, reason: str) -> None:
-        self.goal = OpenGoal(latex(goal), reason)
+    """`suspects` are samples of the region of the parameters in which the proof stopped."""
+
+    def __init__(self, goal: Term, reason: str, suspects: Sequence[Setting] = ()) -> None:
+        self.goal, self.suspects = OpenGoal(latex(goal), reason), suspects
 
 
 @dataclass
@@ -52,7 +55,7 @@ def establish(problem: Problem, clock: Term | None, effort: Effort) -> Argument:
 
 def _everywhere(problem: Problem, clock: Term | None, atoms: Atoms, effort: Effort) -> Argument:
     whole = Region(problem.parameters, problem.conditions, clock, atoms, effort)
-    regions, argument = [whole], Argument()
+    region, regions, argument = whole, [whole], Argument()
     try:
         for condition in problem.conditions:
             if condition.op is Op.EQ and whole.points:
@@ -66,9 +69,10 @@ def _everywhere(problem: Problem, clock: Term | None, atoms: Atoms, effort: Effo
             if not regions:
                 return argument
     except (Untranslatable, Undefined) as stopped:
-        raise Unproved(problem.conclusion, stopped.cause) from None
+        raise Unproved(problem.conclusion, stopped.cause, region.points) from None
     except (Undecided, Rejected) as stopped:
-        raise Unproved(problem.conclusion, f"No proof was found: {stopped}.") from None
+        reason = f"No proof was found: {stopped}."
+        raise Unproved(problem.conclusion, reason, region.points) from None
     except Split:
         pass
     raise Unproved(problem.conclusion, "The parameters fall into too many cases.")

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from itertools import combinations
+from typing import TypeAlias
 
 from theorycheck.evaluate import Undefined
 from theorycheck.language import build
@@ -21,6 +23,8 @@ from theorycheck.worstcase.translate import Translator
 from theorycheck.worstcase.values import Cases, Comparison, Value
 
 _RELATIONS = (Op.LE, Op.LT, Op.EQ, Op.NE)
+# Samples at one point, a lower bound on the sum of their values, and the sum's smoothness if any.
+_Floor: TypeAlias = tuple[list[Sample], Form, "Scalar | None"]
 
 
 @dataclass
@@ -121,8 +125,7 @@ def _strictly(statement: Term, holds: bool, translator: Translator) -> Cases:
     return cases
 
 
-def _floors(ledger: Ledger) -> Iterator[tuple[list[Sample], Form, Scalar | None]]:
-    """For lower bounds: samples at one point, their floor, and the sum's smoothness if any."""
+def _floors(ledger: Ledger) -> Iterator[_Floor]:
     sampled: list[LowerBound] = []
     for bound in ledger.lower_bounds:
         function = bound.functions[0]
@@ -135,16 +138,28 @@ def _floors(ledger: Ledger) -> Iterator[tuple[list[Sample], Form, Scalar | None]
             yield [function.samples[-1]], bound.floor, None
         elif all(function.kind.finite for function in bound.functions):
             sampled.append(bound)
+        else:
+            yield from _floors_in_domain(ledger, bound)
     points = {key(s.point): s.point for b in sampled for f in b.functions for s in f.samples}
     for bound in sampled:
         smooth = [f.constants["smooth"] for f in bound.functions if f.kind.is_differentiable]
         total = sum(smooth) if len(smooth) == len(bound.functions) else None
         for point in points.values():
-            yield (
-                [ledger.chosen(function, point) for function in bound.functions],
-                bound.floor,
-                total,
-            )
+            samples = [ledger.chosen(function, point) for function in bound.functions]
+            if total is not None and ledger.field.is_in(total, NULL):
+                # An affine function with a lower bound is constant.
+                ledger.equations.append(sum((sample.gradient for sample in samples), Vector()))
+                yield samples, bound.floor, None
+            else:
+                yield samples, bound.floor, total
+
+
+def _floors_in_domain(ledger: Ledger, bound: LowerBound) -> Iterator[_Floor]:
+    """Of a sum with a term that may be infinite, at the points where that term is known."""
+    (partial,) = (function for function in bound.functions if not function.kind.finite)
+    for own in partial.samples:
+        others = [ledger.chosen(f, own.point) for f in bound.functions if f is not partial]
+        yield [own, *others], bound.floor, None
 
 
 def _label(ledger: Ledger) -> None:
@@ -165,7 +180,7 @@ def _label(ledger: Ledger) -> None:
 
 def _system(
     translator: Translator,
-    floors: list[tuple[list[Sample], Form, Scalar | None]],
+    floors: list[_Floor],
     met: list[Comparison | Vector],
     failure: list[Comparison | Vector],
     prefix: str,
@@ -174,12 +189,7 @@ def _system(
     one = field.number(1)
     equations = [*ledger.equations, *(atom for atom in met + failure if isinstance(atom, Vector))]
     for function in ledger.functions.values():
-        if function.samples and interpolation.has_one_curvature(function, field):
-            first, curvature = function.samples[0], function.constants["smooth"]
-            equations += [
-                sample.gradient - first.gradient - (sample.point - first.point).scaled(curvature)
-                for sample in function.samples[1:]
-            ]
+        equations += interpolation.equations(function, field)
     solved: dict[int, Vector] = {}
 
     def vector(original: Vector) -> Vector:
@@ -192,12 +202,21 @@ def _system(
             original = original.replacing(index, replacement, one)
         return original
 
-    for equation in equations:
+    def impose(equation: Vector) -> None:
         rest = vector(equation)
         for index in sorted(rest, reverse=True):
             if not field.is_in(rest[index], NULL):
                 solved[index] = rest.solved_for(index)
-                break
+                return
+
+    for equation in equations:
+        impose(equation)
+    # Points that the equations have made one have one chosen subgradient.
+    for function in ledger.functions.values() if solved else ():
+        chosen = (sample for sample in function.samples if sample.origin == "chosen")
+        for a, b in combinations(chosen, 2):
+            if not function.kind.is_differentiable and not vector(a.point - b.point):
+                impose(a.gradient - b.gradient)
 
     functions = [
         replace(

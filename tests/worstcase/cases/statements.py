@@ -14,6 +14,8 @@ from theorycheck import (
     minimizes,
     norm,
     prox,
+    quadratic_function,
+    smooth_function,
     subgradient,
 )
 
@@ -231,6 +233,7 @@ two_functions = claim("refuted", smooth(x - grad(other, x) / L) <= smooth(x))
 # Norms that act as constants, and bounds that only just fail
 lipschitz_bound = claim("proved", abs(lipschitz(x) - lipschitz(y)) <= M * norm(x - y))
 lipschitz_less = claim("refuted", abs(lipschitz(x) - lipschitz(y)) <= 0.99 * M * norm(x - y))
+undefined_length = claim("inconclusive", smooth(xs[t]) <= smooth(x0) + norm(x / (t - 2)))
 share = Symbol("lambda")
 chord = lipschitz(share * x + (1 - share) * y) <= share * lipschitz(x) + (1 - share) * lipschitz(y)
 jensen = claim("proved", chord, 0 <= share <= 1)
@@ -260,3 +263,34 @@ energy = (
 fast = 2 * L * distance / (t + 1) ** 2
 momentum_sequence = rate("proved", smooth, ns[t], fast, via=[theta >= (t + 1) / 2, energy])
 false_hint = rate("supported", smooth, ns[t], fast, via=[theta >= t, energy])
+
+# Degenerate constants
+flat = Symbol("K", nonnegative=True)
+maybe_affine, maybe_constant = (
+    convex_function("f", smooth=flat),
+    convex_function("f", lipschitz=flat),
+)
+turn = norm(grad(maybe_affine, x) - grad(maybe_affine, y)) ** 2
+affine_is_smooth = claim("proved", turn <= flat**2 * norm(x - y) ** 2)
+affine_is_not_left_out = claim("refuted", turn < flat * (1 + flat * norm(x - y) ** 2))
+affine_has_no_step = claim(
+    "error", maybe_affine(x - grad(maybe_affine, x) / flat) <= maybe_affine(x)
+)
+line = smooth_function("f", 0)
+affine_above_floor = claim("proved", line(x) == line(y), for_all(y, line(y) >= floor))
+constant = claim("proved", maybe_constant(x) == maybe_constant(y), flat == 0)
+p, q = (quadratic_function(name, smooth=1) for name in "pq")
+flat_quadratics = claim("inconclusive", p(x) >= floor, for_all(y, p(y) + q(y) >= floor))
+one_subgradient = claim("proved", subgradient(lipschitz, x) == subgradient(lipschitz, y), x == y)
+values_alone = claim("refuted", smooth(x_star) <= floor, at_minimum, for_all(y, smooth(y) >= floor))
+changing_class = claim("inconclusive", Sum(convex_function("f", smooth=k + 1)(x), (k, 0, 2)) <= 1)
+constrained_minimum = claim(
+    "proved", nonconvex(x) <= nonconvex(y), minimizes(x, nonconvex + constraint), constraint(y) == 0
+)
+only_in_the_set = claim(
+    "inconclusive", nonconvex(x) <= nonconvex(y), minimizes(x, nonconvex + constraint)
+)
+
+# No draw hits these values, but the proof stops at them
+one_pole = claim("error", smooth(x) * (share - 7) / (share - 7) <= smooth(x))
+far_corner = claim("refuted", smooth(xs[1]) <= smooth(x0) - Max(0, L - 10**9))
