@@ -21,7 +21,7 @@ from theorycheck.refute.problem import Problem, plain_conditions
 from theorycheck.refute.recipe import Definition
 from theorycheck.refute.space import Sizes
 
-# z3 counts little of its work on large polynomials, so their size is limited here.
+# z3 can be slow on large polynomials, and is asked only about small ones.
 _MAX_UNKNOWNS = 8
 _MAX_EXPONENT = 8
 _MAX_OPERATIONS = 250
