@@ -31,9 +31,8 @@ def score(title, claims):
         result = support.attempt(claim)
         seconds.append(time.process_time() - start)
         proved += [name] * isinstance(result, Proof)
-    print(
-        f"{title:24} {len(proved):3} of {len(claims):3} proved; CPU s: median {median(seconds):.2f}, most {max(seconds):.2f}"
-    )
+    times = f"CPU s: median {median(seconds):.2f}, most {max(seconds):.2f}"
+    print(f"{title:12} {len(proved):3} of {len(claims):3} proved; {times}")
     return proved
 
 

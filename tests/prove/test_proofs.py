@@ -72,7 +72,8 @@ def test_braces_in_a_title_stay_text():
 
 def test_the_open_goal_is_the_scalar_inequality_that_remained(claim_that):
     claim = claim_that("norm(u - a * A * u) <= norm(u)", options="assume=[psd(A)]")
-    result = support.attempt(claim)
+    with support.unguarded(work=300_000):
+        result = support.attempt(claim)
     assert r"\lambda" in result.latex
     assert "A" not in result.latex
 

@@ -167,3 +167,7 @@ softmax = true(
 )
 twins = iterate("x", u, lambda x: x - eta * A * x), iterate("y", u, lambda y: y - eta * B * y)
 equal_recursions = true(twins[0][t] == twins[1][t], A == B)
+lasso_at_zero = true(
+    norm(X * u - r) ** 2 / 2 + lam * norm(u, 1) >= norm(r) ** 2 / 2, lam >= norm(X.T * r, oo)
+)
+logistic_is_smooth = true(lambda_max(hessian(logistic, u)) <= norm(X) ** 2 / 4, norm(r, oo) <= 1)

@@ -123,14 +123,9 @@ ranks = scene(
 orthogonal = scene(
     det(U), rank(U), norm(U * A), norm(A * U, "nuc"), trace(U), assume=[Q.orthogonal(U)]
 )
+both_invertible = [Q.invertible(A), Q.invertible(B)]
 inverses = scene(
-    norm(A.I - B.I),
-    norm(hadamard(A, B), "fro"),
-    norm(hadamard(u, v), 1),
-    det(A + u * v.T),
-    det(A * B + A),
-    trace((A + A * B).I),
-    det(Id + A.T * A),
-    sigma_min(A),
-    assume=[Q.invertible(A), Q.invertible(A + A * B)],
+    norm(A.I - B.I), det(A + u * v.T), trace((A * B + A * B * B).I), assume=both_invertible
 )
+entrywise = scene(norm(hadamard(A, B), "fro"), norm(hadamard(u, v), 1))
+determinants = scene(det(A * B + A), det(Id + A.T * A), sigma_min(A))

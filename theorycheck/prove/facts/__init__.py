@@ -23,6 +23,8 @@ TIERS: tuple[tuple[Callable[[Scene], Iterator[Fact]], ...], ...] = (
         forms.traces,
         norms.triangle,
         norms.products,
+        norms.duals,
+        norms.entries,
         norms.other_products,
         spectra.perturbations,
         sums.closed_forms,
@@ -30,6 +32,7 @@ TIERS: tuple[tuple[Callable[[Scene], Iterator[Fact]], ...], ...] = (
     ),
     (
         powers.convexity,
+        exponentials.products,
         exponentials.curves,
         exponentials.paired_tangents,
         trigonometry.cubic,
@@ -41,5 +44,5 @@ TIERS: tuple[tuple[Callable[[Scene], Iterator[Fact]], ...], ...] = (
         sums.integrals,
         sums.factorials,
     ),
-    (exponentials.series, exponentials.products, trigonometry.pairs, forms.determinants),
+    (exponentials.series, trigonometry.pairs, forms.determinants),
 )

@@ -11,6 +11,7 @@ from theorycheck.prove.normal.words import is_unit
 
 _MAX_NORMS = 8
 _MAX_SPLITS = 12
+_DUALS: dict[NormKind, NormKind] = {"sum": "max", "max": "sum", "nuclear": "spectral"}
 
 
 def norm(matrix: Term, kind: NormKind = "euclidean") -> Formula:
@@ -109,7 +110,7 @@ def _between(matrix: Term, small: NormKind, large: NormKind) -> Formula | None:
 
 
 def comparisons(scene: Scene) -> Iterator[Fact]:
-    name, algebra = "equivalence of norms", scene.algebra
+    name = "equivalence of norms"
     kinds: list[NormKind] = ["euclidean"]
     kinds += dict.fromkeys(term.data for term in norms_in(scene) if term.data != "euclidean")
     kinds += ["spectral"] if "row" in kinds and "spectral" not in kinds else []
@@ -119,12 +120,24 @@ def comparisons(scene: Scene) -> Iterator[Fact]:
             if (factor := _between(matrix, small, large)) is not None:
                 a, b = norm(matrix, small), norm(matrix, large)
                 yield fact(name, (a <= b) & (b**2 <= factor * a**2))
-    for dual in (("sum", "max"), ("nuclear", "spectral")):
-        if set(dual) & set(kinds):
-            for u, v in (*permutations(matrices[:4], 2), *((m, m) for m in matrices[:4])):
-                if u.shape == v.shape:
-                    bound = norm(u, dual[0]) * norm(v, dual[1])
-                    yield fact("Hölder's inequality", abs(Formula(build.inner(u, v))) <= bound)
+
+
+def duals(scene: Scene) -> Iterator[Fact]:
+    """Hölder's inequality for each norm that has a dual, against the other arguments of norms."""
+    found = norms_in(scene)
+    for term in found:
+        others = sorted(found, key=lambda other: other.data != _DUALS.get(term.data))
+        for v in [other.args[0] for other in others if other.args[0].shape == term.args[0].shape][
+            :3
+        ]:
+            product = build.inner(term.args[0], v)
+            if term.data in _DUALS and scene.has_atoms_of(product):
+                bound = Formula(term) * norm(v, _DUALS[term.data])
+                yield fact("Hölder's inequality", abs(Formula(product)) <= bound)
+
+
+def entries(scene: Scene) -> Iterator[Fact]:
+    algebra = scene.algebra
     letters = (
         algebra.words.plain(x) for a in scene.atoms for x in algebra.words.of_atom.get(a, ())
     )
@@ -134,9 +147,8 @@ def comparisons(scene: Scene) -> Iterator[Fact]:
             if whole.data == "row":
                 yield fact("a row", norm(build.row(whole.args[0], i)) <= Formula(whole))
             for j in [constant(0).term] if whole.args[0].is_vector else indices:
-                yield fact(
-                    "an entry", abs(Formula(build.entry(whole.args[0], i, j))) <= Formula(whole)
-                )
+                if scene.has_atoms_of(entry := build.entry(whole.args[0], i, j)):
+                    yield fact("an entry", abs(Formula(entry)) <= Formula(whole))
 
 
 def other_products(scene: Scene) -> Iterator[Fact]:

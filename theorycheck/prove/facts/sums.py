@@ -95,7 +95,9 @@ def terms(scene: Scene) -> Iterator[Fact]:
         if algebra.is_nonnegative(algebra.scalar(binders.at(atom, k))):
             for i in map(Formula, dict.fromkeys((*atom.args[1:], *indices[:4]))):
                 one = Formula(binders.at(atom, i.term))
-                yield fact("one term of the sum", low <= i, i <= high, one <= Formula(atom))
+                letters = any(term.is_matrix for term in walk(one.term))
+                if not letters or scene.has_atoms_of(one.term):
+                    yield fact("one term of the sum", low <= i, i <= high, one <= Formula(atom))
     for (short, k), (long, j) in permutations(sums, 2):
         if (
             algebra.is_zero(build.sub(binders.at(short, k), binders.at(long, k)))

@@ -62,6 +62,13 @@ def standard_basis(goal: Goal, search: Search) -> Iterator[Reduction]:
     for term in outside_binders(*goal.terms):
         if (term.op, term.data) == (Op.NORM, "sum") and (vector := term.args[0]).is_vector:
             sums[term] = total(build.apply("abs", build.entry(vector, i)), i, vector.rows)
-    if (rest := products.rewritten(sums)).conclusion is not products.goal.conclusion:
+    rest = products.rewritten(sums)
+    if rest.conclusion is not products.goal.conclusion or (sums and Op.SUM in kinds):
         reason = products.preface + "Write each product as a sum over entries."
         yield Reduction(reason, (rest,), quiet=True)
+
+
+def beside_sums(goal: Goal, search: Search) -> Iterator[Reduction]:
+    """The same, ahead of other tactics, if the conclusion has a sum to compare with."""
+    if any(term.op is Op.SUM for term in walk(goal.conclusion)):
+        yield from standard_basis(goal, search)

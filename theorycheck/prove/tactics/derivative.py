@@ -168,6 +168,6 @@ def lipschitz(goal: Goal, search: Search) -> Iterator[Reduction]:
         between = goal.assuming(build.le(build.minimum(x, y), z), build.le(z, build.maximum(x, y)))
         sides = [between.concluding(each) for term in (moved, slope) for each in conditions(term)]
         bounded = build.le(build.apply("abs", algebra.tidy(slope)), algebra.readable(factor))
-        reason = "By the mean value theorem, it is enough to bound the derivative at each {0} between {1} and {2}."
+        reason = "By the mean value theorem, we bound the derivative at each {0} from {1} to {2}."
         yield with_side_conditions(reason, sides, between.concluding(bounded), z, x, y)
         return

@@ -21,6 +21,9 @@ _MAX_BASES = 2
 def diagonalise(goal: Goal, search: Search) -> Iterator[Reduction]:
     if not has_products(goal.conclusion):
         return
+    kinds = {term.data for term in walk(goal.conclusion) if term.op is Op.NORM}
+    if not kinds <= {"euclidean", "spectral"}:  # the others are not sums over a basis
+        return
     algebra = search.algebra(goal)
     products = Products(goal, algebra)
     if any(is_unit(algebra.words.plain(x)) for word in products.wanted.values() for x in word):

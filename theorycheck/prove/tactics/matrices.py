@@ -108,7 +108,15 @@ def attained(goal: Goal, search: Search) -> Iterator[Reduction]:
             value = build.inner(v, image)
         else:
             continue
-        rest = goal.assuming(build.eq(_squared_norm(v), ONE), build.eq(extreme, value))
+        others = [
+            x
+            for x in extremes
+            if x.op is Op.NORM and x is not extreme and x.args[0].columns is v.rows
+        ]
+        bounds = (
+            build.le(_squared_norm(build.mul(x.args[0], v)), build.power(x, TWO)) for x in others
+        )
+        rest = goal.assuming(build.eq(_squared_norm(v), ONE), build.eq(extreme, value), *bounds)
         rest = rest.concluding(substitute(goal.conclusion, {extreme: value}))
         yield Reduction("Take a unit vector {0} with {1}.", (rest,), (v, build.eq(extreme, value)))
 

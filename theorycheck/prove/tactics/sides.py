@@ -156,18 +156,21 @@ def _partly_squared(goal: Goal, algebra: Algebra, value: Ratio) -> Iterator[Redu
         yield Reduction("Put {0} on one side, and square.", (goal.concluding(both),), (large,))
 
 
+def square(goal: Goal, search: Search) -> Iterator[Reduction]:
+    conclusion, algebra = goal.conclusion, search.algebra(goal)
+    if (both := squared(algebra, conclusion)) is not None:
+        reason = "Neither side is negative, so we may square them."
+        yield Reduction(reason, (goal.concluding(both),))
+    elif conclusion.op is Op.LE and _roots(algebra, conclusion):
+        yield from _partly_squared(goal, algebra, gap(algebra, conclusion))
+
+
 def transform(goal: Goal, search: Search) -> Iterator[Reduction]:
-    """Square both sides, or take their exponentials or logarithms."""
+    """Take the exponentials or the logarithms of both sides."""
     conclusion, algebra = goal.conclusion, search.algebra(goal)
     if not is_comparison(conclusion):
         return
-    if (both := squared(algebra, conclusion)) is not None:
-        yield Reduction(
-            "Neither side is negative, so we may square them.", (goal.concluding(both),)
-        )
     value = gap(algebra, conclusion)
-    if both is None and conclusion.op is Op.LE and _roots(algebra, conclusion):
-        yield from _partly_squared(goal, algebra, value)
     atoms = algebra.ring.atoms_of(value)
     if any(is_call(atom, "log") and atom.free for atom in atoms) and value.bottom.is_one():
         times = lcm(*(number.denominator for number, _ in value.pieces()))
