@@ -15,6 +15,9 @@ def pytest_generate_tests(metafunc):
     if "statement" in metafunc.fixturenames:
         claims = claims_in("statements")
         metafunc.parametrize("statement", claims.values(), ids=claims)
+    if "late_failure" in metafunc.fixturenames:
+        claims = claims_in("late_failures")
+        metafunc.parametrize("late_failure", claims.values(), ids=claims)
 
 
 @pytest.fixture(scope="session")

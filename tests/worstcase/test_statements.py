@@ -40,6 +40,11 @@ def test_no_false_statement_is_proved_even_without_the_attack(statements):
             prove_all(Problem.of(claim.statement, claim.via), "quick")
 
 
+def test_induction_does_not_prove_what_fails_beyond_the_attack(late_failure):
+    with pytest.raises(Unproved):
+        prove_all(Problem.of(late_failure.statement, late_failure.via), "quick")
+
+
 def test_a_snippet_notices_data_that_no_function_of_the_class_has(statements):
     snippet = verdict_of(statements["beyond_tight"]).witness.snippet
     with pytest.raises(AssertionError):

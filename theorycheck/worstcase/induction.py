@@ -115,7 +115,7 @@ class _Induction:
             try:
                 self.show(build.eq(member, member), start=start)
             except Unproved as unproved:
-                reason = f"This must be defined at every step: {unproved.goal.reason}"
+                reason = f"This must be defined at every step. {unproved.goal.reason}"
                 raise Unproved(member, reason, unproved.suspects) from None
 
     def _members(self, *roots: Term) -> Iterator[tuple[Term, Term]]:

@@ -68,8 +68,11 @@ def _everywhere(problem: Problem, clock: Term | None, atoms: Atoms, effort: Effo
                 regions += reversed(split.parts)
             if not regions:
                 return argument
-    except (Untranslatable, Undefined) as stopped:
+    except Untranslatable as stopped:
         raise Unproved(problem.conclusion, stopped.cause, region.points) from None
+    except Undefined as stopped:
+        reason = f"It was not shown to be defined: {stopped.cause}."
+        raise Unproved(problem.conclusion, reason, region.points) from None
     except (Undecided, Rejected) as stopped:
         reason = f"No proof was found: {stopped}."
         raise Unproved(problem.conclusion, reason, region.points) from None
