@@ -12,7 +12,6 @@ from theorycheck.prove import Lemma, prove
 
 # These take the longest; benchmarks/proving.py runs them with the rest.
 SLOW = {
-    "young",
     "binary_pinsker",
     "binary_entropy",
     "powers_grow_slowly",

@@ -12,6 +12,7 @@ from theorycheck.prove.facts.scene import Fact, Scene
 TIERS: tuple[tuple[Callable[[Scene], Iterator[Fact]], ...], ...] = (
     (
         sums.whole_numbers,
+        powers.means,
         powers.single,
         powers.pairs,
         powers.against_exp,
@@ -32,7 +33,6 @@ TIERS: tuple[tuple[Callable[[Scene], Iterator[Fact]], ...], ...] = (
     ),
     (
         powers.convexity,
-        exponentials.products,
         exponentials.curves,
         exponentials.paired_tangents,
         trigonometry.cubic,

@@ -112,18 +112,6 @@ def series(scene: Scene) -> Iterator[Fact]:
         yield fact("$\\cosh u \\ge 1 + u^2/2$", *guards, y * y + 1 >= y * (2 + u * u))
 
 
-def products(scene: Scene) -> Iterator[Fact]:
-    """Tangents at a product of the bases of powers, as in Young's inequality and AM-GM."""
-    name, found = "exp lies above its tangents", powers_in(scene)
-    for (y, b, e, _), (z, c, f, _) in combinations(found, 2):
-        log_b, log_c = call("log", b), call("log", c)
-        points = [(e * log_b, y), (f * log_c, z)], [(log_b, b), (log_c, c)]
-        middles = (log_b + log_c, b * c), (e * log_b + f * log_c, y * z)
-        for ends, (v, middle) in zip(points, middles, strict=True):
-            for u, value in ends:
-                yield fact(name, b > 0, c > 0, value >= middle * (1 + u - v))
-
-
 def bounds_near(scene: Scene, model: Mapping[int, Fraction]) -> Iterator[Fact]:
     """Bounds at round numbers on each side of where the model put a point."""
 

@@ -1,7 +1,7 @@
 """Powers whose exponent is not a small whole number. 0**0 is 1."""
 
 from collections.abc import Iterator
-from itertools import permutations
+from itertools import combinations, permutations
 from typing import NamedTuple
 
 from theorycheck.language.formula import Formula
@@ -109,3 +109,13 @@ def convexity(scene: Scene) -> Iterator[Fact]:
             yield fact("a concave power", *both, e >= 0, e <= 1, c * y <= tangent)
             yield fact("a convex power", *both, b <= c, e >= 1, y * c <= z * b)
             yield fact("a concave power", *both, b <= c, e >= 0, e <= 1, y * c >= z * b)
+
+
+def means(scene: Scene) -> Iterator[Fact]:
+    for (y, b, e, _), (z, c, f, _) in combinations(powers_in(scene), 2):
+        signs = b >= 0, c >= 0, e > 0, f > 0
+        conjugate, weights = equal(e * f, e + f), equal(e + f, 1)
+        if scene.algebra.knows(conjugate.term):
+            yield fact("Young's inequality", *signs, conjugate, b * c * e * f <= y * f + z * e)
+        if scene.algebra.knows(weights.term):
+            yield fact("weighted AM-GM", *signs, weights, y * z <= e * b + f * c)
