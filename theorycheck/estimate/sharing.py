@@ -19,9 +19,16 @@ class Shared:
 
     def __init__(self, value: Any) -> None:
         self._arrays: Sequence[Any] = ()
+        self._value: Any
         self.size = 100
         if isinstance(value, _IMMUTABLE):
             self._value = value
+            return
+        if type(value) is np.ndarray and value.dtype != object:
+            # The usual item of a sequence, for which a deep copy would cost more than the step.
+            self._value = value.copy(order="K")
+            self._value.flags.writeable = False
+            self.size += 200 + value.nbytes
             return
         copies: dict[int, Any] = {}
         self._value = copy.deepcopy(value, copies)
