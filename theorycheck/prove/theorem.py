@@ -129,7 +129,8 @@ def _derive(goal: Goal, search: Search, rounds: Sequence[Strength], task: str) -
     try:
         for strength in rounds:
             search.begin_round(strength)
-            with search.budget.share(1 if strength is rounds[-1] else 0.6):
+            # The last round stops short too, so that it can say where it was stuck.
+            with search.budget.share(0.9 if strength is rounds[-1] else 0.6):
                 if derivation := search.prove(goal):
                     return derivation
             remaining = remaining or search.stuck
