@@ -38,7 +38,7 @@ def x_star(rng: Generator, n: int) -> Array:
 
 @measured("y", A, x_star, shape=m)
 def y(A: Array, x_star: Array) -> Array:
-    return np.square(A @ x_star)
+    return np.asarray(np.square(A @ x_star))
 
 
 @measured("x^0", A, y, x_star, shape=n, precise=False)
