@@ -116,3 +116,17 @@ def test_a_proof_is_the_same_in_another_process_and_after_other_claims():
     assert other.stdout.strip() == ascii(
         support.attempt(support.claims("matrices")["descent_is_monotone"])
     )
+
+
+@pytest.mark.parametrize(
+    "holds",
+    [
+        "(x + y + a) ** 40 >= x**400 * 10**3000",
+        "norm((A + B + A.T) ** 12 * u) <= 1",
+        "iterate('z', x, lambda z: z**3 - z + y)[10] >= 0",
+        "Sum(1 / (a + k), (k, 1, 60)) <= 1 / a**1000",
+    ],
+)
+def test_a_huge_expression_ends_in_an_open_goal(claim_that, holds):
+    with support.unguarded(work=100_000):
+        assert isinstance(support.attempt(claim_that(holds)), OpenGoal)

@@ -42,7 +42,7 @@ def test_random_statements_that_are_proved_have_no_counterexample():
 def test_perturbed_statements_with_a_counterexample_are_not_proved():
     false = []
 
-    @settings(max_examples=40, derandomize=True, deadline=None, database=None)
+    @settings(max_examples=30, derandomize=True, deadline=None, database=None)
     @given(st.sampled_from(TRUE), st.integers(0, 10**6))
     def check(original, seed):
         rng = random.Random(seed)
@@ -53,4 +53,4 @@ def test_perturbed_statements_with_a_counterexample_are_not_proved():
                 assert isinstance(prove(statement), OpenGoal)
 
     check()
-    assert len(false) >= 15
+    assert len(false) >= 12

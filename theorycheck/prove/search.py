@@ -120,7 +120,7 @@ class Search:
                         remaining = remaining or self.stuck
                     if reduction.final or self.budget.is_spent:
                         return remaining or goal
-            except (TooLargeError, ClaimError):  # a ClaimError: too deep, or no derivative
+            except (TooLargeError, RecursionError, ClaimError):  # the last: no derivative
                 continue
             finally:
                 self._path.pop()

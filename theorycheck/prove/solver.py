@@ -18,6 +18,7 @@ Answer: TypeAlias = Literal["unsat", "unknown"] | Model
 # z3 does not count the cost of arithmetic on long polynomials, so they are never handed over.
 MAX_DEGREE = 14
 MAX_MONOMIALS = 400
+MAX_BITS = 2_000
 # A call is allowed some hundredths of a second of counted work. This only guards against a hang.
 _HANG_MILLISECONDS = 5_000
 _STEPS_PER_UNIT = 6
@@ -36,7 +37,7 @@ _METHODS: tuple[dict[str, Any] | None, ...] = (
 
 
 def fits(clause: Clause) -> bool:
-    return clause.degree <= MAX_DEGREE and clause.size <= MAX_MONOMIALS
+    return clause.degree <= MAX_DEGREE and clause.size <= MAX_MONOMIALS and clause.bits <= MAX_BITS
 
 
 class Solver:
@@ -83,5 +84,6 @@ def _values(model: Any) -> Model:
         if (name := unknown.name()).startswith("x"):
             value = model.get_interp(unknown)
             near = value.approx(_DIGITS) if isinstance(value, z3.AlgebraicNumRef) else value
-            found[int(name[1:])] = Fraction(near.as_string())
+            if len(digits := near.as_string()) <= MAX_BITS:
+                found[int(name[1:])] = Fraction(digits)
     return found

@@ -10,7 +10,7 @@ from theorycheck.language.latex import latex
 from theorycheck.language.statement import RANDOM_OPS, Statement
 from theorycheck.language.terms import ONE, Op, Term, free_symbols, substitute, walk
 from theorycheck.prove.arithmetic import Strength
-from theorycheck.prove.budget import Budget, OutOfWorkError
+from theorycheck.prove.budget import Budget, OutOfWorkError, TooLargeError
 from theorycheck.prove.goals import Derivation, Goal, Lemma
 from theorycheck.prove.search import Search
 from theorycheck.prove.tactics import TACTICS
@@ -61,8 +61,8 @@ def prove(
         if steps:
             steps.append(Step("Now the claim itself:", latex(known.conclusion)))
         steps += _establish(known, search, effort, "the claim", known.conclusion if steps else None)
-    except OutOfWorkError:
-        return _open_goal(_UnprovedError(known, "the hints"), known)
+    except (OutOfWorkError, TooLargeError):
+        return _open_goal(_UnprovedError(known, "the claim"), known)
     except _UnprovedError as failure:
         return _open_goal(failure, known)
     return Proof(steps)

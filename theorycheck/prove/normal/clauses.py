@@ -37,6 +37,12 @@ class Clause:
         return len(self.polynomial) + sum(part.size for part in self.parts)
 
     @cached_property
+    def bits(self) -> int:
+        """Of the longest coefficient."""
+        own = (value.bit_length() for value, _ in self.polynomial)
+        return max((*own, *(part.bits for part in self.parts)), default=0)
+
+    @cached_property
     def _hash(self) -> int:
         return hash((self.kind, self.polynomial, self.parts))
 
