@@ -120,8 +120,10 @@ def _establish(
 def _sizes_exist(goal: Goal) -> Iterator[Term]:
     """The tactics take every matrix to have an entry, which n - 1 rows would not ensure."""
     for size in dict.fromkeys(size for term in walk(*goal.terms) for size in term.shape or ()):
-        if not (evident.is_integer(size) and evident.is_positive(size)):
-            yield from (is_whole(size), build.ge(size, ONE))
+        if not evident.is_integer(size):
+            yield is_whole(size)
+        if not evident.is_positive(size):
+            yield build.ge(size, ONE)
 
 
 def _derive(goal: Goal, search: Search, rounds: Sequence[Strength], task: str) -> Derivation:
