@@ -33,6 +33,7 @@ def at(claim_that):
         ("exp(log(x) / 2) == sqrt(x)", {"x": 6}, True),
         ("log(x) * log(y) == log(x * y)", {"x": 2, "y": 3}, False),
         ("sin(x) ** 2 + cos(x) ** 2 == 1", {"x": 1}, None),
+        ("(exp(1) * x) ** t > 1", {"x": Fraction(3, 7), "t": 10**20}, True),
         ("x**y == 1", {"x": 0, "y": 0}, True),
         ("x**y == -8", {"x": -2, "y": 3}, True),
         ("(1 + 1 / x) ** x < exp(1)", {"x": 10**30}, True),

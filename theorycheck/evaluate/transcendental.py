@@ -23,6 +23,7 @@ Formula: TypeAlias = dict[Monomial, Any]  # monomials with their coefficients
 _UNIT: Monomial = frozenset()
 _ONE = fmpq(1)
 _MAX_TERMS = 24
+_MAX_DEPTH = 40
 _MAX_BITS = 64  # of a number that is factored
 _MAX_POWER = 1_000
 
@@ -34,6 +35,7 @@ class _TooLong(Exception):
 @dataclass(frozen=True, eq=False)
 class Transcendental(Tracked):
     formula: Formula
+    depth: int = 0  # of the operations behind it
 
     def __add__(self, other: Any) -> Any:
         return _tracked(self.ball + ball(other), _sum, self, other)
@@ -68,7 +70,10 @@ def _tracked(enclosure: Any, rule: Any, *numbers: Any) -> Any:
         return enclosure
     if formula.keys() <= {_UNIT}:
         return formula.get(_UNIT, fmpq(0))
-    return Transcendental(enclosure, formula) if len(formula) <= _MAX_TERMS else enclosure
+    depth = 1 + max(each.depth if isinstance(each, Transcendental) else 0 for each in numbers)
+    bits = max(coefficient.height_bits() for coefficient in formula.values())
+    is_short = len(formula) <= _MAX_TERMS and depth <= _MAX_DEPTH and bits <= 16 * _MAX_BITS
+    return Transcendental(enclosure, formula, depth) if is_short else enclosure
 
 
 def _formula_of(number: Any) -> Formula:
