@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from theorycheck.audit.variants import audit_variants
-from theorycheck.language.loader import load
+from theorycheck.language.loading.loader import load
 from theorycheck.run.decide import decide
 
 LECTURES = Path(__file__).parents[1] / "claims"

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from theorycheck.estimate import estimate
 from theorycheck.estimate.study import CONTRADICTION_LEVEL, SUPPORT_LEVEL
-from theorycheck.language.loader import load
+from theorycheck.language.loading.loader import load
 
 ROOT = Path(__file__).resolve().parent.parent
 SETS = {

@@ -14,8 +14,8 @@ from threadpoolctl import threadpool_limits
 
 from theorycheck import size_range
 from theorycheck.language import build
-from theorycheck.language.loader import load
-from theorycheck.language.lower import lower
+from theorycheck.language.interop.lower import lower
+from theorycheck.language.loading.loader import load
 from theorycheck.language.statement import Statement
 from theorycheck.models.descent import first, steps_until
 from theorycheck.models.matrix_completion import quantities

@@ -17,7 +17,7 @@ sys.path.insert(0, str(ROOT))
 
 from tests.prove import support  # noqa: E402
 from theorycheck.evidence import Proof  # noqa: E402
-from theorycheck.language.loader import load  # noqa: E402
+from theorycheck.language.loading.loader import load  # noqa: E402
 from theorycheck.prove import prove  # noqa: E402
 
 EXAM = ROOT / "tests" / "exam"

@@ -22,7 +22,7 @@ from hypothesis import seed as seeded
 from hypothesis import strategies as st
 
 from theorycheck.evaluate import Undecided
-from theorycheck.language.loader import load
+from theorycheck.language.loading.loader import load
 from theorycheck.language.statement import Statement
 from theorycheck.refute import Attack, attack
 from theorycheck.refute.budget import NORMAL

@@ -3,7 +3,7 @@ from textwrap import dedent
 
 import pytest
 
-from theorycheck.language.loader import load
+from theorycheck.language.loading.loader import load
 
 PRELUDE = """\
 import math

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from theorycheck import check
-from theorycheck.language.loader import load
+from theorycheck.language.loading.loader import load
 
 PROJECT = Path(__file__).parents[1]
 PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").glob("*.md"))]

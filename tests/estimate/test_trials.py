@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from theorycheck.estimate import advance, estimate, forget_trials, observe, trials
 from theorycheck.estimate.sharing import Cache, Shared
 from theorycheck.language.errors import ClaimError
-from theorycheck.language.typeset import typeset
+from theorycheck.language.printing.typeset import typeset
 
 COUNTED = """
 calls = []

@@ -6,8 +6,8 @@ import pytest
 import sympy
 
 from theorycheck import Claim, ClaimError, norm
-from theorycheck.language.text import text
-from theorycheck.language.typeset import typeset
+from theorycheck.language.printing.text import text
+from theorycheck.language.printing.typeset import typeset
 
 UNCHANGED = [
     "x**2 >= 0",

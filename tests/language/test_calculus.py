@@ -6,7 +6,7 @@ import pytest
 from theorycheck.evaluate import Precise, Undefined, truth
 from theorycheck.evidence import OpenGoal
 from theorycheck.language.definedness import conditions
-from theorycheck.language.text import text
+from theorycheck.language.printing.text import text
 from theorycheck.prove import prove
 
 HUBER = "Piecewise((z**2/2, abs(z) <= 1), (abs(z) - 1/2, True))"

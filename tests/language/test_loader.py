@@ -4,8 +4,8 @@ import sys
 import pytest
 from IPython.core.interactiveshell import InteractiveShell
 
-from theorycheck.language.loader import forget, load
-from theorycheck.language.text import text
+from theorycheck.language.loading.loader import forget, load
+from theorycheck.language.printing.text import text
 
 HELPER = "from sympy import Symbol\nx = Symbol('x')\nratio = x/x\n"
 CLAIM = "from theorycheck import Claim\nc = Claim('Ratio', holds=ratio == 1)\n"

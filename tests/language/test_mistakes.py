@@ -2,7 +2,7 @@
 
 import pytest
 
-from theorycheck.language.faults import fault_from
+from theorycheck.language.loading.faults import fault_from
 
 MISTAKES = [
     ("holds=x^2 >= 0", "x**2"),

@@ -9,8 +9,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from theorycheck.language import as_typed
-from theorycheck.language.rewrite import RUNTIME, AsTyped
+from theorycheck.language.loading import as_typed
+from theorycheck.language.loading.rewrite import RUNTIME, AsTyped
 
 LEAVES = st.sampled_from(
     [

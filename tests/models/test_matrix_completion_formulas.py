@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from theorycheck.evaluate import Floats
-from theorycheck.language.loader import load
+from theorycheck.language.loading.loader import load
 from theorycheck.language.terms import Op
 from theorycheck.models.descent import first
 from theorycheck.models.matrix_completion.leave_one_out import leave_one_out_descent

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from theorycheck.evaluate import Floats
-from theorycheck.language.loader import load
+from theorycheck.language.loading.loader import load
 from theorycheck.models import phase_retrieval as model
 from theorycheck.models.descent import first
 from theorycheck.models.phase_retrieval import flow, leave_one_out

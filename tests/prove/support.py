@@ -12,7 +12,7 @@ import numpy as np
 from tests.evaluate.random_terms import RandomTerms
 from theorycheck.evaluate import Meter, Undefined, rigorously
 from theorycheck.language import build
-from theorycheck.language.loader import load
+from theorycheck.language.loading.loader import load
 from theorycheck.language.statement import Statement
 from theorycheck.language.terms import Op, Term, substitute, walk
 from theorycheck.prove import Lemma, prove, search, theorem

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from theorycheck.language.loader import load
+from theorycheck.language.loading.loader import load
 from theorycheck.refute import attack
 
 TESTS = Path(__file__).resolve().parent.parent

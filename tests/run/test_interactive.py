@@ -4,7 +4,7 @@ from sympy import Symbol
 
 from tests.run.support import GAUSSIAN, saved, write
 from theorycheck import Claim, ClaimError, check, sampled, whp
-from theorycheck.language.loader import load
+from theorycheck.language.loading.loader import load
 
 x = Symbol("x")
 

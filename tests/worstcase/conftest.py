@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from theorycheck.language.loader import load
+from theorycheck.language.loading.loader import load
 
 CASES = Path(__file__).parent / "cases"
 

@@ -14,7 +14,7 @@ from theorycheck import (
     subgradient,
     worst_case,
 )
-from theorycheck.language.typeset import typeset
+from theorycheck.language.printing.typeset import typeset
 from theorycheck.worstcase import decide
 
 d = Symbol("d", integer=True, positive=True)

@@ -6,10 +6,10 @@ from typing import Literal
 
 from theorycheck.audit.trial import Decide, verdict_on
 from theorycheck.language.claim import Claim
-from theorycheck.language.latex import domain_latex, latex
+from theorycheck.language.printing.latex import domain_latex, latex
+from theorycheck.language.printing.text import text
 from theorycheck.language.statement import Statement
 from theorycheck.language.terms import Op, Term, substitute
-from theorycheck.language.text import text
 from theorycheck.language.validation import implied_hypotheses
 from theorycheck.results import HypothesisAudit
 from theorycheck.verdicts import Contradicted, Error, Proved, Refuted, Verdict

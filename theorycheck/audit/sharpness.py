@@ -7,7 +7,7 @@ from theorycheck.audit.constants import described
 from theorycheck.evidence import Approach, Plot, Series, Statistics
 from theorycheck.language import build
 from theorycheck.language.claim import Claim
-from theorycheck.language.latex import latex
+from theorycheck.language.printing.latex import latex
 from theorycheck.language.statement import Statement
 from theorycheck.language.terms import ONE, Op, Term
 from theorycheck.refute import closest_approach

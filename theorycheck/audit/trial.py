@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 from msgspec.structs import replace
 
-from theorycheck.language import sweep
+from theorycheck.language.chance import sweep
 from theorycheck.language.claim import Claim
 from theorycheck.language.errors import ClaimError
 from theorycheck.language.statement import Statement

@@ -8,9 +8,9 @@ from typing import TypeAlias
 from theorycheck.audit.places import Place, assertions_in, typed_parts
 from theorycheck.audit.trial import Decide, verdict_on
 from theorycheck.language import build, evident
-from theorycheck.language.adjoint import times
+from theorycheck.language.calculus.adjoint import times
 from theorycheck.language.claim import Claim
-from theorycheck.language.latex import latex
+from theorycheck.language.printing.latex import latex
 from theorycheck.language.sizes import Range
 from theorycheck.language.statement import Statement
 from theorycheck.language.terms import ONE, ZERO, Op, Term

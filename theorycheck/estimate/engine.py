@@ -23,9 +23,9 @@ from theorycheck.estimate.study import (
     Study,
 )
 from theorycheck.evidence import Effort
-from theorycheck.language.assertions import Assertion
+from theorycheck.language.chance.assertions import Assertion
+from theorycheck.language.chance.sweep import Sweep
 from theorycheck.language.claim import Claim
-from theorycheck.language.sweep import Sweep
 from theorycheck.verdicts import Inconclusive, Verdict
 
 

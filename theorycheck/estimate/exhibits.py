@@ -9,7 +9,7 @@ import numpy as np
 from theorycheck.estimate.paths import Path
 from theorycheck.estimate.phrases import figure, shown, side_names, size, written
 from theorycheck.evidence import Plot, Series, Table
-from theorycheck.language.assertions import Relation
+from theorycheck.language.chance.assertions import Relation
 from theorycheck.language.terms import Term
 
 _MOST_POINTS = 200

@@ -12,9 +12,9 @@ from theorycheck.estimate.outcomes import ends_early, undefined
 from theorycheck.estimate.paths import Point
 from theorycheck.evaluate import Floats, Meter
 from theorycheck.language import shapes
-from theorycheck.language.assertions import Relation
+from theorycheck.language.chance.assertions import Relation
+from theorycheck.language.chance.sweep import Sweep
 from theorycheck.language.errors import ClaimError
-from theorycheck.language.sweep import Sweep
 from theorycheck.language.terms import Op, Term
 
 _MOST_STEPS = 256

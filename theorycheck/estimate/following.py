@@ -19,9 +19,9 @@ from theorycheck.estimate.precise_arrays import Workshop
 from theorycheck.estimate.sharing import Cache, Shared
 from theorycheck.estimate.trials import Bindings, Setting, Trial
 from theorycheck.evaluate import Evaluator, Meter, OutOfReach, Precise
-from theorycheck.language.assertions import Assertion, Relation
-from theorycheck.language.quantities import inputs_of
-from theorycheck.language.sweep import Sweep
+from theorycheck.language.chance.assertions import Assertion, Relation
+from theorycheck.language.chance.quantities import inputs_of
+from theorycheck.language.chance.sweep import Sweep
 from theorycheck.language.terms import Op, Term, free_symbols
 
 DEPTH = 1e-40

@@ -11,9 +11,9 @@ import numpy as np
 from theorycheck.estimate.faults import Ended, is_divergence
 from theorycheck.evaluate import Evaluator, Floats, Meter
 from theorycheck.language import build
+from theorycheck.language.chance.quantities import index_of, inputs_of
+from theorycheck.language.chance.regions import at_maximum
 from theorycheck.language.errors import ClaimError
-from theorycheck.language.quantities import index_of, inputs_of
-from theorycheck.language.regions import at_maximum
 from theorycheck.language.terms import Op, Term, free_symbols
 
 if TYPE_CHECKING:

@@ -10,9 +10,9 @@ import numpy as np
 
 from theorycheck.estimate.group import as_array
 from theorycheck.estimate.region import Ball, Region
+from theorycheck.language.chance.quantities import inputs_of
+from theorycheck.language.chance.regions import limits
 from theorycheck.language.errors import ClaimError
-from theorycheck.language.quantities import inputs_of
-from theorycheck.language.regions import limits
 from theorycheck.language.terms import Op, Term
 
 if TYPE_CHECKING:

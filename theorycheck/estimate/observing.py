@@ -12,11 +12,11 @@ from theorycheck.estimate.group import Group
 from theorycheck.estimate.outcomes import outcomes
 from theorycheck.estimate.study import Batch, Observation, max_trials
 from theorycheck.estimate.trials import Setting, Trial
-from theorycheck.language.assertions import Assertion
+from theorycheck.language.chance.assertions import Assertion
+from theorycheck.language.chance.sweep import Sweep, Values, sweep
 from theorycheck.language.claim import Claim
 from theorycheck.language.errors import ClaimError
 from theorycheck.language.statement import Statement
-from theorycheck.language.sweep import Sweep, Values, sweep
 from theorycheck.language.terms import Op, Term, walk
 
 _ENTRIES_AT_ONCE = 2**22

@@ -11,9 +11,9 @@ from theorycheck.estimate.paths import Point
 from theorycheck.estimate.phrases import at
 from theorycheck.estimate.steps import varies
 from theorycheck.language import build, shapes
-from theorycheck.language.assertions import Relation
+from theorycheck.language.chance.assertions import Relation
+from theorycheck.language.chance.sweep import Sweep
 from theorycheck.language.errors import ClaimError
-from theorycheck.language.sweep import Sweep
 from theorycheck.language.terms import Term
 
 OUTCOME = np.dtype(

@@ -14,9 +14,9 @@ from theorycheck.estimate.study import (
 )
 from theorycheck.evidence import Statistics
 from theorycheck.language import build
-from theorycheck.language.assertions import Assertion
-from theorycheck.language.random import SAME_ORDER
-from theorycheck.language.sweep import Sweep
+from theorycheck.language.chance.assertions import Assertion
+from theorycheck.language.chance.random import SAME_ORDER
+from theorycheck.language.chance.sweep import Sweep
 from theorycheck.language.terms import Op, walk
 from theorycheck.verdicts import Contradicted, Inconclusive, Supported, Verdict
 

@@ -11,8 +11,8 @@ import numpy as np
 
 from theorycheck.evaluate import Precise, Undecided, Undefined
 from theorycheck.evidence import Effort
+from theorycheck.language.chance.sweep import Sweep, Tie
 from theorycheck.language.sizes import Range, in_domain
-from theorycheck.language.sweep import Sweep, Tie
 from theorycheck.language.terms import Op, Term
 
 Point: TypeAlias = Mapping[Term, Fraction]

@@ -8,8 +8,8 @@ from theorycheck.estimate.growth import BOUNDED, Trend
 from theorycheck.estimate.jackknife import Estimate
 from theorycheck.estimate.paths import Path, Point
 from theorycheck.estimate.steps import varies
-from theorycheck.language.assertions import Relation
-from theorycheck.language.latex import latex
+from theorycheck.language.chance.assertions import Relation
+from theorycheck.language.printing.latex import latex
 from theorycheck.language.terms import Term
 
 _LONGEST_SIDE = 70

@@ -7,9 +7,9 @@ import numpy as np
 
 from theorycheck.estimate.paths import Point
 from theorycheck.evaluate import Floats, Meter
-from theorycheck.language.assertions import Relation
+from theorycheck.language.chance.assertions import Relation
+from theorycheck.language.chance.sweep import Sweep, is_geometric
 from theorycheck.language.sizes import Range
-from theorycheck.language.sweep import Sweep, is_geometric
 from theorycheck.language.terms import Op, Term, walk
 
 FLOOR = 1e-10  # a side that has fallen this far is about to drown in rounding

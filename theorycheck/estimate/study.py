@@ -10,8 +10,8 @@ import numpy as np
 
 from theorycheck.estimate.paths import Path, Point
 from theorycheck.evidence import Effort, Plot, Table
-from theorycheck.language.assertions import Assertion
-from theorycheck.language.sweep import Sweep
+from theorycheck.language.chance.assertions import Assertion
+from theorycheck.language.chance.sweep import Sweep
 from theorycheck.language.terms import Op, walk
 
 # The chance of contradicting a claim that the rule counts as true, over all looks and tests; and

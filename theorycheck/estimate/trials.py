@@ -19,9 +19,9 @@ from theorycheck.estimate.sharing import Cache, Shared
 from theorycheck.estimate.tape import Reader, Recording, Tape
 from theorycheck.evaluate import Evaluator, Undefined
 from theorycheck.language import shapes
-from theorycheck.language.assertions import is_drawn
+from theorycheck.language.chance.assertions import is_drawn
+from theorycheck.language.chance.quantities import index_of, inputs_of
 from theorycheck.language.errors import ClaimError
-from theorycheck.language.quantities import index_of, inputs_of
 from theorycheck.language.terms import Op, Term, walk
 
 Bindings = Mapping[Term, Any]

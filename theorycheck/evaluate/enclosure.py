@@ -11,7 +11,7 @@ from theorycheck.evaluate.algebraic import ball
 from theorycheck.evaluate.errors import OutOfReach, Undecided, Undefined
 from theorycheck.evaluate.structure import CONCAVE, CONVEX, curves
 from theorycheck.evaluate.walker import Value
-from theorycheck.language.calculus import differential
+from theorycheck.language.calculus.derivatives import differential
 from theorycheck.language.definedness import is_infinite
 from theorycheck.language.errors import ClaimError
 from theorycheck.language.terms import ONE, Term

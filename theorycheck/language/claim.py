@@ -9,12 +9,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from theorycheck.evidence import Fault
-from theorycheck.language import build, shapes, sweep, validation
+from theorycheck.language import build, shapes, validation
+from theorycheck.language.chance import sweep
 from theorycheck.language.errors import ClaimError
-from theorycheck.language.escapes import prose
 from theorycheck.language.figures import Figure
-from theorycheck.language.lower import lower_all
-from theorycheck.language.origin import statement_at
+from theorycheck.language.interop.lower import lower_all
+from theorycheck.language.loading.escapes import prose
+from theorycheck.language.loading.origin import statement_at
 from theorycheck.language.sizes import read_sizes
 from theorycheck.language.statement import Statement
 from theorycheck.language.terms import Term, substitute
@@ -103,7 +104,7 @@ class Claim:
         return f"Claim({self.title!r})"
 
     def _repr_html_(self) -> str:
-        from theorycheck.language.typeset import typeset
+        from theorycheck.language.printing.typeset import typeset
         from theorycheck.report.notebook import claim_html
 
         return claim_html(self.title, typeset(self), self.source, self.notes)

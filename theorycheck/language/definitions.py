@@ -5,12 +5,19 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from theorycheck.language import calculus, shapes
+from theorycheck.language import shapes
+from theorycheck.language.calculus import derivatives
 from theorycheck.language.errors import ClaimError
-from theorycheck.language.formula import Formula, parameter_names
+from theorycheck.language.interop.formula import Formula, parameter_names
+from theorycheck.language.interop.lower import lower, lower_all, placeholder
 from theorycheck.language.iteration import Recursion
-from theorycheck.language.labels import Definition, Label, labelled, name_as_latex, name_as_text
-from theorycheck.language.lower import lower, lower_all, placeholder
+from theorycheck.language.printing.labels import (
+    Definition,
+    Label,
+    labelled,
+    name_as_latex,
+    name_as_text,
+)
 from theorycheck.language.terms import Op, Term, fresh, substitute
 
 
@@ -32,7 +39,7 @@ class NamedFunction:
         if direction is not None:
             shapes.alike((variable, direction), "differentiate along")
             h = placeholder("h", variable.shape)
-            form = calculus.hessian_form(body, variable, h)
+            form = derivatives.hessian_form(body, variable, h)
             form = substitute(form, {h: direction, variable: self._fitted(point)[0]})
             name = self.definition.name
             latex = rf"\nabla^2 {name_as_latex(name)}(#0)[#1, #1]"
@@ -44,11 +51,11 @@ class NamedFunction:
                 "Write hessian(f, X, V) for its quadratic form in the direction V.",
             )
         latex = "{}''({})" if point.is_scalar else r"\nabla^2 {}({})"
-        return self._shown(calculus.hessian(body, variable), latex, "hessian({}, {})", point)
+        return self._shown(derivatives.hessian(body, variable), latex, "hessian({}, {})", point)
 
     @cached_property
     def _gradient(self) -> Term:
-        return calculus.gradient(*self._scalar_of_one_variable())
+        return derivatives.gradient(*self._scalar_of_one_variable())
 
     def _scalar_of_one_variable(self) -> tuple[Term, Term]:
         if len(self.definition.variables) != 1:

@@ -13,9 +13,9 @@ from typing import Literal
 
 from theorycheck.language import build, evident, shapes
 from theorycheck.language.errors import ClaimError
-from theorycheck.language.formula import Formula
-from theorycheck.language.labels import name_as_latex
-from theorycheck.language.lower import lower
+from theorycheck.language.interop.formula import Formula
+from theorycheck.language.interop.lower import lower
+from theorycheck.language.printing.labels import name_as_latex
 from theorycheck.language.terms import ZERO, Op, Shape, Term
 
 Family = Literal["convex", "nonconvex", "quadratic", "indicator"]

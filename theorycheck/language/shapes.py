@@ -1,8 +1,8 @@
 """Shape checks, and the messages for shapes that don't fit."""
 
 from theorycheck.language.errors import ClaimError
+from theorycheck.language.printing.text import text
 from theorycheck.language.terms import ONE, Op, Term
-from theorycheck.language.text import text
 
 
 def describe(term: Term) -> str:

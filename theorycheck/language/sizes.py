@@ -9,10 +9,10 @@ import numpy as np
 
 from theorycheck.language import evident, shapes
 from theorycheck.language.errors import ClaimError
+from theorycheck.language.interop.lower import lower
+from theorycheck.language.interop.to_sympy import to_sympy
 from theorycheck.language.limits import MAX_SIZE
-from theorycheck.language.lower import lower
 from theorycheck.language.terms import Op, Term
-from theorycheck.language.to_sympy import to_sympy
 
 _ADVICE = "Write sizes={n: (16, 512)} for a range, {n: {20, 100}} or {n: 100} for exact sizes."
 

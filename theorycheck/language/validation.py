@@ -6,9 +6,9 @@ from itertools import pairwise
 from theorycheck.language import build, evident, shapes
 from theorycheck.language.definedness import is_infinite
 from theorycheck.language.errors import ClaimError
-from theorycheck.language.labels import keeps_its_name
-from theorycheck.language.latex import domain_latex
 from theorycheck.language.limits import MAX_DIMENSION, MAX_EXPONENT, MAX_STEPS, MAX_TERMS
+from theorycheck.language.printing.labels import keeps_its_name
+from theorycheck.language.printing.latex import domain_latex
 from theorycheck.language.sizes import Range, Sizes, listed
 from theorycheck.language.statement import Statement
 from theorycheck.language.terms import INFINITY, ONE, Op, Term, free_symbols, walk

@@ -2,12 +2,13 @@
 
 from typing import Any
 
-from theorycheck.language import build, shapes, spellings
+from theorycheck.language import build, shapes
 from theorycheck.language.definedness import within
 from theorycheck.language.errors import ClaimError
-from theorycheck.language.formula import Formula
-from theorycheck.language.labels import Label, labelled
-from theorycheck.language.lower import lower, lower_all, ranged, size
+from theorycheck.language.interop import spellings
+from theorycheck.language.interop.formula import Formula
+from theorycheck.language.interop.lower import lower, lower_all, ranged, size
+from theorycheck.language.printing.labels import Label, labelled
 from theorycheck.language.terms import ONE, NormKind, Op
 
 _NORMS: dict[str, NormKind] = {

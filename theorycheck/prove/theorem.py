@@ -6,7 +6,7 @@ from theorycheck.evidence import Effort, OpenGoal, Proof, Step
 from theorycheck.language import build, evident
 from theorycheck.language.definedness import conditions, consequences
 from theorycheck.language.functions import is_whole
-from theorycheck.language.latex import latex
+from theorycheck.language.printing.latex import latex
 from theorycheck.language.statement import RANDOM_OPS, Statement
 from theorycheck.language.terms import ONE, Op, Term, free_symbols, substitute, walk
 from theorycheck.prove.arithmetic import Strength

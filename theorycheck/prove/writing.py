@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from theorycheck.evidence import Step
-from theorycheck.language.latex import latex
+from theorycheck.language.printing.latex import latex
 from theorycheck.language.terms import Op, Term
 from theorycheck.prove.context import Premise
 from theorycheck.prove.goals import Derivation

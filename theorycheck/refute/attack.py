@@ -12,10 +12,10 @@ import numpy as np
 from theorycheck.evaluate.algebraic import ball
 from theorycheck.evidence import Approach, Effort, Plot, Point, Proof, Search, Witness
 from theorycheck.language import build
-from theorycheck.language.latex import latex
+from theorycheck.language.printing.latex import latex
+from theorycheck.language.printing.text import text
 from theorycheck.language.statement import Statement
 from theorycheck.language.terms import Op, Term
-from theorycheck.language.text import text
 from theorycheck.refute.budget import BRIEF, BUDGETS, INNER, SHRINKING, Budget
 from theorycheck.refute.confirm import Checked, Status
 from theorycheck.refute.findings import Broken, Findings

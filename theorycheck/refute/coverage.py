@@ -9,7 +9,7 @@ import numpy as np
 
 from theorycheck.evaluate import Floats
 from theorycheck.evaluate.float_matrices import RANK_TOLERANCE, singular_values
-from theorycheck.language.latex import latex
+from theorycheck.language.printing.latex import latex
 from theorycheck.language.terms import Op, Term
 from theorycheck.refute.problem import Problem
 from theorycheck.refute.screen import Reading

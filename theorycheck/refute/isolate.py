@@ -8,7 +8,7 @@ from typing import Literal, TypeAlias
 from theorycheck.evaluate.structure import degree
 from theorycheck.language import build, evident
 from theorycheck.language.build import add, apply, div, mul, neg, number, power, sub
-from theorycheck.language.calculus import differential
+from theorycheck.language.calculus.derivatives import differential
 from theorycheck.language.terms import ONE, ZERO, Op, Term, fresh, substitute
 from theorycheck.refute.recipe import Workshop
 

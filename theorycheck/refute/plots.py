@@ -10,9 +10,9 @@ import numpy as np
 from theorycheck.evaluate import OutOfReach
 from theorycheck.evidence import Plot, Series
 from theorycheck.language import build
-from theorycheck.language.latex import latex
+from theorycheck.language.printing.latex import latex
+from theorycheck.language.printing.text import text
 from theorycheck.language.terms import ZERO, Op, Term
-from theorycheck.language.text import text
 from theorycheck.refute import sampling
 from theorycheck.refute.confirm import Checked
 from theorycheck.refute.margins import least_eigenvalue, margin_of, tightest_atom

@@ -84,7 +84,7 @@ def _expression(
     """A scalar's defining formula, at the exact values of its parts."""
     import sympy
 
-    from theorycheck.language.to_sympy import to_sympy
+    from theorycheck.language.interop.to_sympy import to_sympy
 
     if next(fuel, None) is None:
         raise _Unwritable

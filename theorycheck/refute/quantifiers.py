@@ -7,7 +7,7 @@ import numpy as np
 from theorycheck.evaluate import OutOfReach, Rigorous, as_fraction
 from theorycheck.evidence import Plot, Point, Proof, Step
 from theorycheck.language import build
-from theorycheck.language.latex import latex
+from theorycheck.language.printing.latex import latex
 from theorycheck.language.statement import Statement
 from theorycheck.language.terms import Op, Term, free_symbols, substitute
 from theorycheck.refute.budget import INNER, Budget

@@ -11,8 +11,8 @@ from typing import Any
 from theorycheck.evaluate.structure import peaks_at_an_end
 from theorycheck.evidence import Point
 from theorycheck.language.functions import FUNCTIONS
+from theorycheck.language.printing.text import text
 from theorycheck.language.terms import Op, Term
-from theorycheck.language.text import text
 from theorycheck.refute.problem import CONNECTIVES, Problem, has_quantifier, typed_sides
 from theorycheck.refute.snippet_helpers import (
     HELPERS,

@@ -14,7 +14,7 @@ from theorycheck.evaluate.structure import peaks_at_an_end
 from theorycheck.evidence import Approach, Witness
 from theorycheck.language import evident
 from theorycheck.language.definedness import is_infinite
-from theorycheck.language.latex import latex
+from theorycheck.language.printing.latex import latex
 from theorycheck.language.terms import Op, Term, unnamed
 from theorycheck.refute.confirm import Checked, Status
 from theorycheck.refute.margins import margin_of, tightest_atom

@@ -18,8 +18,8 @@ from matplotlib.lines import Line2D
 
 from theorycheck.evidence import Effort
 from theorycheck.language.errors import ClaimError
-from theorycheck.language.faults import fault_from
 from theorycheck.language.figures import Figure
+from theorycheck.language.loading.faults import fault_from
 from theorycheck.results import Drawing
 
 if TYPE_CHECKING:

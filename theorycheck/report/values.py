@@ -6,7 +6,7 @@ import re
 from markupsafe import Markup
 
 from theorycheck.evidence import Exact
-from theorycheck.language.labels import name_as_latex
+from theorycheck.language.printing.labels import name_as_latex
 from theorycheck.report.mathml import math
 
 # Longer numbers and larger matrices read better as text, which wraps.

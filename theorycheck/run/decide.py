@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 
 from theorycheck.evidence import Effort, Fault, OpenGoal, Point, Proof
 from theorycheck.language.claim import Claim
-from theorycheck.language.latex import latex
+from theorycheck.language.printing.latex import latex
 from theorycheck.verdicts import Error, Inconclusive, Proved, Refuted, Supported, Verdict
 
 if TYPE_CHECKING:

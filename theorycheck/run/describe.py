@@ -9,9 +9,9 @@ from msgspec.structs import replace
 
 from theorycheck.evidence import Fault
 from theorycheck.language.claim import BrokenClaim, Claim
-from theorycheck.language.faults import fault_from
+from theorycheck.language.loading.faults import fault_from
+from theorycheck.language.printing.typeset import typeset
 from theorycheck.language.terms import Op
-from theorycheck.language.typeset import typeset
 from theorycheck.run.entries import Entry
 from theorycheck.run.sources import relative
 from theorycheck.verdicts import Error, Verdict

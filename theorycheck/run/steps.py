@@ -36,7 +36,7 @@ class Request(Record, frozen=True):
 
 
 def warm_up(place: Workplace) -> None:
-    import_module("theorycheck.language.loader")
+    import_module("theorycheck.language.loading.loader")
     import_module("theorycheck.run.describe")
 
 
@@ -141,7 +141,7 @@ def paint(draw: Draw, settings: Settings, index: int, claim: Claim, place: Workp
 
 
 def _claims(source: Source, place: Workplace) -> dict[str, Claim | BrokenClaim]:
-    from theorycheck.language.loader import load
+    from theorycheck.language.loading.loader import load
     from theorycheck.run.isolation import settings_restored
 
     if source not in place.loaded:

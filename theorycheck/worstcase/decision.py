@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from theorycheck.evidence import Effort, Fault, OpenGoal, Proof, Step
 from theorycheck.language.claim import Claim
-from theorycheck.language.latex import latex
+from theorycheck.language.printing.latex import latex
 from theorycheck.language.terms import TRUE
 from theorycheck.verdicts import Error, Inconclusive, Proved, Supported, Verdict
 from theorycheck.worstcase import findings

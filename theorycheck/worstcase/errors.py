@@ -1,8 +1,8 @@
 """The ways in which work on a worst case stops early."""
 
 from theorycheck.language.errors import ClaimError
+from theorycheck.language.printing.text import text
 from theorycheck.language.terms import Term
-from theorycheck.language.text import text
 
 
 class Untranslatable(ClaimError):

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from theorycheck.evidence import Approach, Certificate, Plot, Search, Witness
-from theorycheck.language.latex import latex
+from theorycheck.language.printing.latex import latex
 from theorycheck.verdicts import Refuted
 from theorycheck.worstcase import plots
 from theorycheck.worstcase.irrationals import Irrational

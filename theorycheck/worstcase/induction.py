@@ -10,7 +10,7 @@ from theorycheck.evidence import Effort, Step
 from theorycheck.language import build, evident
 from theorycheck.language.function_classes import Class
 from theorycheck.language.iteration import Recursion
-from theorycheck.language.latex import latex
+from theorycheck.language.printing.latex import latex
 from theorycheck.language.terms import ONE, ZERO, Op, Term, substitute, walk
 from theorycheck.worstcase.problem import Problem
 from theorycheck.worstcase.regions import follows

@@ -13,7 +13,7 @@ from theorycheck.evaluate import Undecided, Undefined
 from theorycheck.evidence import Certificate
 from theorycheck.language.claim import Claim
 from theorycheck.language.errors import ClaimError
-from theorycheck.language.lower import lower
+from theorycheck.language.interop.lower import lower
 from theorycheck.language.terms import Op
 from theorycheck.worstcase import homogeneity, settings
 from theorycheck.worstcase.errors import Rejected

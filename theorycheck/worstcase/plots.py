@@ -8,8 +8,8 @@ from itertools import pairwise
 import numpy as np
 
 from theorycheck.evidence import Plot, Series
-from theorycheck.language.labels import name_as_latex
-from theorycheck.language.latex import latex
+from theorycheck.language.printing.labels import name_as_latex
+from theorycheck.language.printing.latex import latex
 from theorycheck.language.terms import Term
 from theorycheck.worstcase.conic import Array
 from theorycheck.worstcase.fields import Numbers

@@ -19,10 +19,10 @@ from flint import fmpq
 from theorycheck.evaluate import Undecided, Undefined
 from theorycheck.evidence import Effort, Proof
 from theorycheck.language import build, definedness, evident
-from theorycheck.language.latex import latex
+from theorycheck.language.printing.latex import latex
+from theorycheck.language.printing.text import text
 from theorycheck.language.statement import Statement
 from theorycheck.language.terms import TRUE, ZERO, Term
-from theorycheck.language.text import text
 from theorycheck.prove import prove
 from theorycheck.worstcase import settings
 from theorycheck.worstcase.atoms import Atoms

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from theorycheck.evaluate import Undefined
 from theorycheck.language.iteration import Recursion
-from theorycheck.language.latex import iterate_latex, latex
+from theorycheck.language.printing.latex import iterate_latex, latex
+from theorycheck.language.printing.text import text
 from theorycheck.language.terms import Op, Term
-from theorycheck.language.text import text
 from theorycheck.worstcase import values
 from theorycheck.worstcase.errors import TooLong, unsupported
 from theorycheck.worstcase.fields import NONNEGATIVE

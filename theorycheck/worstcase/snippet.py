@@ -9,7 +9,7 @@ from fractions import Fraction
 from theorycheck.language.function_classes import functions_of
 from theorycheck.language.functions import FUNCTIONS
 from theorycheck.language.iteration import Recursion
-from theorycheck.language.printer import Binding, Form, Printed, Printer, typed_sides
+from theorycheck.language.printing.printer import Binding, Form, Printed, Printer, typed_sides
 from theorycheck.language.terms import Op, Term, unnamed, walk
 from theorycheck.worstcase.forms import Scalar
 from theorycheck.worstcase.interpolation import Function

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from theorycheck.evaluate import Undecided, Undefined
 from theorycheck.evidence import Certificate, Effort, OpenGoal, Step
 from theorycheck.language import build
-from theorycheck.language.latex import latex
+from theorycheck.language.printing.latex import latex
 from theorycheck.language.terms import Op, Term
 from theorycheck.worstcase import explain
 from theorycheck.worstcase.atoms import Atoms

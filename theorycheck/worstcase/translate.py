@@ -7,9 +7,9 @@ from functools import reduce
 
 from theorycheck.evaluate import Undefined
 from theorycheck.language.function_classes import constants_of, functions_of
-from theorycheck.language.latex import latex
+from theorycheck.language.printing.latex import latex
+from theorycheck.language.printing.text import text
 from theorycheck.language.terms import Op, Term
-from theorycheck.language.text import text
 from theorycheck.worstcase import values
 from theorycheck.worstcase.errors import Untranslatable, unsupported
 from theorycheck.worstcase.fields import NULL, POSITIVE, Field

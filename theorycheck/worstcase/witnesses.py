@@ -13,7 +13,7 @@ from theorycheck.evaluate import Rigorous, Undefined, rigorously
 from theorycheck.evidence import Point
 from theorycheck.language import build
 from theorycheck.language.function_classes import functions_of
-from theorycheck.language.printer import typed_sides
+from theorycheck.language.printing.printer import typed_sides
 from theorycheck.language.terms import Op, Term
 from theorycheck.worstcase.forms import Form, Scalar, Vector
 from theorycheck.worstcase.interpolation import Function

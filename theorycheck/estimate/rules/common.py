@@ -10,7 +10,7 @@ from theorycheck.estimate.counts import Failures
 from theorycheck.estimate.growth import BOUNDED, UNBOUNDED, Trend
 from theorycheck.estimate.phrases import at, figure, log_power, side_names, size, with_interval
 from theorycheck.estimate.study import Ruling, Study
-from theorycheck.language.assertions import Relation
+from theorycheck.language.chance.assertions import Relation
 from theorycheck.language.terms import Op
 
 

@@ -11,9 +11,9 @@ from theorycheck.estimate.paths import RUNGS, Ladders, Path, Point, paths, shrin
 from theorycheck.estimate.phrases import figure, log_power, size
 from theorycheck.estimate.study import Ruling
 from theorycheck.evaluate import Precise, Undecided, Undefined
-from theorycheck.language.assertions import Relation
+from theorycheck.language.chance.assertions import Relation
+from theorycheck.language.chance.sweep import Sweep
 from theorycheck.language.sizes import Range
-from theorycheck.language.sweep import Sweep
 from theorycheck.language.terms import Op, walk
 
 _TEST = (

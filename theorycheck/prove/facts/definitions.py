@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from theorycheck.language import build, evident
-from theorycheck.language.formula import Formula
 from theorycheck.language.functions import is_whole
+from theorycheck.language.interop.formula import Formula
 from theorycheck.language.terms import ONE, ZERO, MatrixProperty, Op, Term
 from theorycheck.prove.facts.scene import PI, Fact, call, constant, enclose, equal, fact
 from theorycheck.prove.normal import binders, clauses

@@ -7,7 +7,7 @@ from math import factorial, log, prod
 from typing import NamedTuple
 
 from theorycheck.language import build
-from theorycheck.language.formula import Formula
+from theorycheck.language.interop.formula import Formula
 from theorycheck.language.terms import Op
 from theorycheck.prove.facts.powers import powers_in
 from theorycheck.prove.facts.scene import EULER, Fact, Scene, call, constant, enclose, equal, fact

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import combinations, combinations_with_replacement
 
 from theorycheck.language import build
-from theorycheck.language.formula import Formula
+from theorycheck.language.interop.formula import Formula
 from theorycheck.language.terms import ONE, Op, Term
 from theorycheck.prove.facts.scene import Fact, Scene, equal, fact
 from theorycheck.prove.normal.rewriting import Word, transposed

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import combinations, permutations
 
 from theorycheck.language import build
-from theorycheck.language.formula import Formula
+from theorycheck.language.interop.formula import Formula
 from theorycheck.language.terms import ONE, NormKind, Op, Term
 from theorycheck.prove.facts.scene import Fact, Scene, constant, fact
 from theorycheck.prove.normal.words import is_unit

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import combinations, permutations
 from typing import NamedTuple
 
-from theorycheck.language.formula import Formula
+from theorycheck.language.interop.formula import Formula
 from theorycheck.language.terms import Op
 from theorycheck.prove.facts.scene import EULER, Fact, Scene, equal, fact
 from theorycheck.prove.normal.powers import MAX_EXPANDED

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from theorycheck.evaluate import Rigorous, Undefined, rigorously
 from theorycheck.evaluate.algebraic import ball
 from theorycheck.language import build
-from theorycheck.language.formula import Formula
+from theorycheck.language.interop.formula import Formula
 from theorycheck.language.terms import Op, Term
 from theorycheck.prove.normal.algebra import Algebra
 from theorycheck.prove.normal.clauses import Clause

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import permutations
 
 from theorycheck.language import build
-from theorycheck.language.formula import Formula
+from theorycheck.language.interop.formula import Formula
 from theorycheck.language.terms import Op
 from theorycheck.prove.facts.norms import bare, norm, norms_in
 from theorycheck.prove.facts.scene import Fact, Scene, equal, fact

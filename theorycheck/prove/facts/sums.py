@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import permutations
 
 from theorycheck.language import build
-from theorycheck.language.formula import Formula
+from theorycheck.language.interop.formula import Formula
 from theorycheck.language.terms import Op, Term, free_symbols, substitute, walk
 from theorycheck.prove.facts.scene import (
     EULER,

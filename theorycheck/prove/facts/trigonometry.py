@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import combinations
 
-from theorycheck.language.formula import Formula
+from theorycheck.language.interop.formula import Formula
 from theorycheck.language.terms import Op
 from theorycheck.prove.facts.scene import PI, Fact, Scene, call, equal, fact
 

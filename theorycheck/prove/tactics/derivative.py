@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import permutations
 
 from theorycheck.language import build
-from theorycheck.language.calculus import differential
+from theorycheck.language.calculus.derivatives import differential
 from theorycheck.language.definedness import conditions, is_continuous
 from theorycheck.language.terms import ONE, ZERO, Op, Term, free_symbols, substitute, unnamed, walk
 from theorycheck.prove.facts.definitions import declared

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from theorycheck.language import build
-from theorycheck.language.calculus import differential
+from theorycheck.language.calculus.derivatives import differential
 from theorycheck.language.definedness import conditions, is_continuous, is_infinite, within
 from theorycheck.language.errors import ClaimError
 from theorycheck.language.functions import is_whole

@@ -11,7 +11,7 @@ from flint import arb, fmpq
 from theorycheck.evaluate import Rigorous, Undecided, Undefined
 from theorycheck.evaluate.algebraic import ball
 from theorycheck.language import build
-from theorycheck.language.calculus import differential
+from theorycheck.language.calculus.derivatives import differential
 from theorycheck.language.errors import ClaimError
 from theorycheck.language.terms import ONE, Op, Term, walk
 from theorycheck.prove.facts.definitions import declared

@@ -15,12 +15,13 @@ from typing import Any
 import numpy as np
 import sympy
 
-from theorycheck.language import build, exact_floats, spellings
+from theorycheck.language import build
 from theorycheck.language.errors import ClaimError, UnknownExpression
-from theorycheck.language.formula import OPERATORS, Formula
-from theorycheck.language.lower import builder_for, lower
+from theorycheck.language.interop import exact_floats, spellings
+from theorycheck.language.interop.formula import OPERATORS, Formula
+from theorycheck.language.interop.lower import builder_for, lower
+from theorycheck.language.interop.to_sympy import to_sympy
 from theorycheck.language.terms import TRUE, Term
-from theorycheck.language.to_sympy import to_sympy
 
 literal = exact_floats.literal
 _MAX_POWER_BITS = 10**8

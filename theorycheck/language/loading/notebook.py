@@ -3,8 +3,8 @@
 import ast
 from typing import Any
 
-from theorycheck.language import as_typed
-from theorycheck.language.rewrite import RUNTIME, AsTyped
+from theorycheck.language.loading import as_typed
+from theorycheck.language.loading.rewrite import RUNTIME, AsTyped
 
 
 class _CellRewrite(ast.NodeTransformer):

@@ -3,8 +3,8 @@
 import re
 from fractions import Fraction
 
-from theorycheck.language.labels import name_as_text
-from theorycheck.language.printer import Binding, Form, Printed, Printer, as_decimal, fill
+from theorycheck.language.printing.labels import name_as_text
+from theorycheck.language.printing.printer import Binding, Form, Printed, Printer, as_decimal, fill
 from theorycheck.language.terms import Op, Term
 
 ATOM, POWER, PRODUCT = Binding.ATOM, Binding.POWER, Binding.PRODUCT

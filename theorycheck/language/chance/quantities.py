@@ -16,9 +16,9 @@ from typing import Any, NoReturn
 
 from theorycheck.language import shapes
 from theorycheck.language.errors import ClaimError
-from theorycheck.language.formula import Formula
-from theorycheck.language.latex import latex as to_latex
-from theorycheck.language.lower import lower
+from theorycheck.language.interop.formula import Formula
+from theorycheck.language.interop.lower import lower
+from theorycheck.language.printing.latex import latex as to_latex
 from theorycheck.language.terms import ONE, Op, Term, free_symbols
 from theorycheck.results import Listing
 

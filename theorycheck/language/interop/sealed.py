@@ -5,9 +5,9 @@ from typing import Any
 import sympy
 from sympy.logic.boolalg import Boolean
 
-from theorycheck.language.latex import latex
+from theorycheck.language.printing.latex import latex
+from theorycheck.language.printing.text import text
 from theorycheck.language.terms import Term
-from theorycheck.language.text import text
 
 
 class Contents(sympy.Atom):

@@ -3,8 +3,8 @@
 import re
 from fractions import Fraction
 
-from theorycheck.language.labels import name_as_latex
-from theorycheck.language.printer import Binding, Form, Printed, Printer, as_decimal, fill
+from theorycheck.language.printing.labels import name_as_latex
+from theorycheck.language.printing.printer import Binding, Form, Printed, Printer, as_decimal, fill
 from theorycheck.language.terms import INFINITY, ONE, TRUE, Op, Term
 
 ATOM, POWER, PRODUCT, OPERATOR = Binding.ATOM, Binding.POWER, Binding.PRODUCT, Binding.OPERATOR

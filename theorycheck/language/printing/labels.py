@@ -4,7 +4,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
-from theorycheck.language.escapes import restored
+from theorycheck.language.loading.escapes import restored
 from theorycheck.language.terms import Op, Term, free_symbols
 
 _GREEK_NAMES = (

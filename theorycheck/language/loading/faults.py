@@ -8,7 +8,7 @@ from pathlib import Path
 from theorycheck.evidence import Fault
 from theorycheck.language.errors import ClaimError
 
-_PACKAGE = Path(__file__).parent.parent
+_PACKAGE = Path(__file__).parents[2]
 _LIBRARIES = tuple(sysconfig.get_path(kind) for kind in ("stdlib", "purelib", "platlib"))
 _KEYWORDS = (
     "holds, assume, source, notes, reading, expect, sizes, using, via, corrected_by, figures"

@@ -7,10 +7,11 @@ from typing import Any
 
 import sympy
 
-from theorycheck.language import build, calculus, shapes
+from theorycheck.language import build, shapes
+from theorycheck.language.calculus import derivatives
 from theorycheck.language.errors import ClaimError, UnknownExpression
 from theorycheck.language.functions import FUNCTIONS, TWO, is_whole
-from theorycheck.language.labels import Label, labelled
+from theorycheck.language.printing.labels import Label, labelled
 from theorycheck.language.terms import ONE, TRUE, ZERO, Op, Term, fresh, substitute
 
 HALF = build.number(Fraction(1, 2))
@@ -61,7 +62,7 @@ def derivative(body: Term, variable: Term) -> Term:
     body = shapes.scalar(body, "What is differentiated")
     label = Label(r"\frac{\partial}{\partial #1}\left(#0\right)", "diff(#0, #1)")
     bound, inside = build.bind(variable, body, variable)
-    value = substitute(calculus.gradient(inside, bound), {bound: variable})
+    value = substitute(derivatives.gradient(inside, bound), {bound: variable})
     return labelled(value, label, body, variable)
 
 

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple, cast
 
 from theorycheck.language.claim import BrokenClaim, Claim
 from theorycheck.language.errors import ClaimError
-from theorycheck.language.faults import fault_from
-from theorycheck.language.origin import statement_at
-from theorycheck.language.rewrite import AsTyped, called_name, can_wait, later
+from theorycheck.language.loading.faults import fault_from
+from theorycheck.language.loading.origin import statement_at
+from theorycheck.language.loading.rewrite import AsTyped, called_name, can_wait, later
 from theorycheck.verdicts import VERDICT_NAMES, VerdictName
 
 ATTEMPT = "__theorycheck_attempt__"  # the global under which guarded code finds `attempt`

@@ -4,7 +4,7 @@ from functools import cache
 from itertools import combinations
 
 from theorycheck.language import build, evident, shapes
-from theorycheck.language.adjoint import adjoint, times
+from theorycheck.language.calculus.adjoint import adjoint, times
 from theorycheck.language.definedness import is_continuous
 from theorycheck.language.errors import ClaimError
 from theorycheck.language.functions import FUNCTIONS

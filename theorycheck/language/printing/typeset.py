@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from theorycheck.language import build
+from theorycheck.language.chance.sweep import sweep
 from theorycheck.language.claim import Claim
 from theorycheck.language.iteration import Recursion
-from theorycheck.language.labels import Definition, keeps_its_name, name_as_latex
-from theorycheck.language.latex import domain_latex, latex
+from theorycheck.language.printing.labels import Definition, keeps_its_name, name_as_latex
+from theorycheck.language.printing.latex import domain_latex, latex
+from theorycheck.language.printing.text import text
 from theorycheck.language.sizes import Range, listed
-from theorycheck.language.sweep import sweep
 from theorycheck.language.terms import ONE, ZERO, Op, Term
-from theorycheck.language.text import text
 from theorycheck.results import Typeset
 
 

@@ -12,12 +12,13 @@ import sympy
 from sympy.matrices.expressions.applyfunc import ElementwiseApplyFunction
 from sympy.matrices.expressions.matexpr import MatrixElement
 
-from theorycheck.language import build, exact_floats, shapes, spellings
-from theorycheck.language.data import from_array
+from theorycheck.language import build, shapes
 from theorycheck.language.errors import ClaimError, UnknownExpression
-from theorycheck.language.sealed import Sealed
+from theorycheck.language.interop import exact_floats, spellings
+from theorycheck.language.interop.data import from_array
+from theorycheck.language.interop.sealed import Sealed
+from theorycheck.language.interop.to_sympy import declared, to_sympy
 from theorycheck.language.terms import INFINITY, ONE, TRUE, Op, Sign, Term, Variable, substitute
-from theorycheck.language.to_sympy import declared, to_sympy
 
 _SIGNS: tuple[Sign, ...] = ("positive", "negative", "nonnegative", "nonpositive", "nonzero")
 _CONSTANTS = {

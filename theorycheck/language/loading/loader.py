@@ -15,12 +15,12 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from theorycheck.language import as_typed
-from theorycheck.language.attempts import ATTEMPT, attempt, guarded
 from theorycheck.language.claim import BrokenClaim, Claim
-from theorycheck.language.escapes import prose
-from theorycheck.language.neighbours import RelativeImports
-from theorycheck.language.rewrite import RUNTIME, AsTyped
+from theorycheck.language.loading import as_typed
+from theorycheck.language.loading.attempts import ATTEMPT, attempt, guarded
+from theorycheck.language.loading.escapes import prose
+from theorycheck.language.loading.neighbours import RelativeImports
+from theorycheck.language.loading.rewrite import RUNTIME, AsTyped
 
 _PREFIX = "_theorycheck_"
 _DOT = "․"  # stands for a dot in a file's name, which would otherwise start a submodule

@@ -6,9 +6,9 @@ from fractions import Fraction
 from typing import Literal, TypeAlias
 
 from theorycheck.language import build, shapes
-from theorycheck.language.assertions import Assertion, assertions
+from theorycheck.language.chance.assertions import Assertion, assertions
+from theorycheck.language.chance.quantities import index_of, inputs_of
 from theorycheck.language.errors import ClaimError
-from theorycheck.language.quantities import index_of, inputs_of
 from theorycheck.language.sizes import Range
 from theorycheck.language.statement import RANDOM_OPS, Statement
 from theorycheck.language.terms import ZERO, Op, Term, free_symbols, substitute, walk

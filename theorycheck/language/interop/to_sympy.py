@@ -9,7 +9,12 @@ from weakref import WeakKeyDictionary
 import sympy
 
 from theorycheck.language.functions import FUNCTIONS
-from theorycheck.language.sealed import Contents, SealedMatrix, SealedScalar, SealedStatement
+from theorycheck.language.interop.sealed import (
+    Contents,
+    SealedMatrix,
+    SealedScalar,
+    SealedStatement,
+)
 from theorycheck.language.terms import Op, Term, free_symbols
 
 # Several SymPy symbols can mean one variable (plain, or real=True); SymPy needs the author's own.

@@ -7,13 +7,14 @@ import operator
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from theorycheck.language import build, shapes, spellings
+from theorycheck.language import build, shapes
 from theorycheck.language.errors import ClaimError
-from theorycheck.language.latex import latex
-from theorycheck.language.lower import indexed, lower, placeholder
+from theorycheck.language.interop import spellings
+from theorycheck.language.interop.lower import indexed, lower, placeholder
+from theorycheck.language.interop.to_sympy import sealed, to_sympy
+from theorycheck.language.printing.latex import latex
+from theorycheck.language.printing.text import text
 from theorycheck.language.terms import Op, Term, substitute
-from theorycheck.language.text import text
-from theorycheck.language.to_sympy import sealed, to_sympy
 
 
 def _caret(left: Term, right: Term) -> Term:

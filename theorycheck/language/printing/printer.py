@@ -7,7 +7,7 @@ from decimal import Decimal
 from enum import IntEnum
 from fractions import Fraction
 
-from theorycheck.language.labels import keeps_its_name
+from theorycheck.language.printing.labels import keeps_its_name
 from theorycheck.language.terms import ONE, Op, Term
 
 _RELATIONS = (Op.LE, Op.LT, Op.EQ, Op.NE)

@@ -8,11 +8,11 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from theorycheck.language import build, shapes
+from theorycheck.language.chance.quantities import as_input
+from theorycheck.language.chance.random import joined
 from theorycheck.language.errors import ClaimError
-from theorycheck.language.formula import Formula
-from theorycheck.language.lower import lower
-from theorycheck.language.quantities import as_input
-from theorycheck.language.random import joined
+from theorycheck.language.interop.formula import Formula
+from theorycheck.language.interop.lower import lower
 from theorycheck.language.terms import ONE, NormKind, Op, Term, substitute, unnamed
 
 EVALUATIONS = 60

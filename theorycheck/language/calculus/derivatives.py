@@ -1,9 +1,9 @@
 """Gradients and Hessians of scalar terms, defined only where the term is differentiable."""
 
 from theorycheck.language import build
-from theorycheck.language.adjoint import matrix_of
+from theorycheck.language.calculus.adjoint import matrix_of
+from theorycheck.language.calculus.differential import differential, slope
 from theorycheck.language.definedness import conditions
-from theorycheck.language.differential import differential, slope
 from theorycheck.language.terms import Term, fresh
 
 __all__ = ["differential", "gradient", "hessian", "hessian_form"]

@@ -5,9 +5,9 @@ from fractions import Fraction
 from typing import Literal, TypeAlias
 
 from theorycheck.language import build, shapes
+from theorycheck.language.chance.random import SAME_ORDER
+from theorycheck.language.chance.regions import Hunt, at_maximum
 from theorycheck.language.errors import ClaimError
-from theorycheck.language.random import SAME_ORDER
-from theorycheck.language.regions import Hunt, at_maximum
 from theorycheck.language.terms import TRUE, ZERO, Op, Term, walk
 
 # "order" is ≲; "event" is any other statement, of which only the truth is seen.

@@ -1,0 +1,1 @@
+"""Sampled and measured quantities, and statements about them."""

@@ -1,0 +1,1 @@
+"""From SymPy, numbers and arrays to terms, and back."""

@@ -1,0 +1,1 @@
+"""The private package, and the rewrite that keeps operators as typed."""
