@@ -84,6 +84,7 @@ def test_numbers_are_exact(claim_that, typed, meant):
         ("norm(np.array([0.1, 2])) > 0", "norm([[0.1], [2]]) > 0"),
         ("expand((x + 1)**2) >= 0", "1 + x**2 + 2*x >= 0"),
         ("diff(x**3, x, 2) == Derivative(x**3, (x, 1))", "diff(diff(x**3, x), x) == diff(x**3, x)"),
+        ("minimizes(0, named('f', u, norm(u)))", "for_all([u], f(0) <= f(u))"),
         ("u[-1] == x", "u[n - 1] == x"),
     ],
 )

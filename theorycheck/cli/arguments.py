@@ -102,6 +102,7 @@ def _add_checking(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--seed", metavar="N", type=read_seed, help="of all that is random (default: 0)")
     add("--effort", choices=EFFORTS, help="how hard to try (default: normal)")
+    add("-v", "--verbose", action="store_true", help="print the evidence on every claim, in full")
     add("--json", metavar="FILE", type=Path, help="write the results there too")
     add("--scheduler", metavar="ADDRESS", help="work on the Dask cluster at this address")
 

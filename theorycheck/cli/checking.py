@@ -73,7 +73,7 @@ def _check(
         if write_page:
             write_page(run)
     finally:
-        print_summary(Console(), _replayable_here(run, call, sources))
+        print_summary(Console(), _replayable_here(run, call, sources), verbose=call.verbose)
     return run
 
 

@@ -5,6 +5,7 @@ import textwrap
 from argparse import Namespace
 
 from theorycheck.cli.session import collected, origin, say
+from theorycheck.report.lines import statement_lines
 from theorycheck.report.plaintext import prose_text
 from theorycheck.report.standing import counted
 from theorycheck.run.collect import closest
@@ -50,7 +51,7 @@ def _say_claim(entry: Entry) -> None:
     say(f"{entry.id}, line {entry.line}", "dim")
     listings = entry.statement.listings if entry.statement else []
     parts = {
-        "Statement": prose_text(entry.statement.text) if entry.statement else "",
+        "Statement": "\n".join(statement_lines(entry.statement)) if entry.statement else "",
         "Source": prose_text(entry.source),
         "Our reading": prose_text(entry.reading),
         "Notes": prose_text(entry.notes),

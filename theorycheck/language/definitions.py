@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from theorycheck.language import shapes
+from theorycheck.language import build, shapes
 from theorycheck.language.calculus import derivatives
 from theorycheck.language.errors import ClaimError
 from theorycheck.language.interop.formula import Formula, parameter_names
@@ -18,7 +18,7 @@ from theorycheck.language.printing.labels import (
     name_as_latex,
     name_as_text,
 )
-from theorycheck.language.terms import Op, Term, fresh, substitute
+from theorycheck.language.terms import ZERO, Op, Term, fresh, substitute
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ class NamedFunction:
     def _fitted(self, *arguments: Term) -> list[Term]:
         name, variables = self.definition.name, self.definition.variables
         fitted = [
-            shapes.demoted(argument) if variable.is_scalar else argument
+            _shaped_like(variable, argument)
             for variable, argument in zip(variables, arguments, strict=False)
         ]
         if len(arguments) != len(variables) or any(
@@ -98,6 +98,13 @@ class NamedFunction:
     def __term__(self) -> Term:
         name = self.definition.name
         raise ClaimError(f"{name} is a function, not a value.", f"Call it, as in {name}(x).")
+
+
+def _shaped_like(variable: Term, argument: Term) -> Term:
+    """A plain 0 stands for the zero vector, and a 1 x 1 matrix for a scalar."""
+    if argument is ZERO:
+        return build.zero_like(variable)
+    return shapes.demoted(argument) if variable.is_scalar else argument
 
 
 def named(name: str, *definition: Any) -> Any:

@@ -12,11 +12,12 @@ from dataclasses import dataclass
 from typing import Literal
 
 from theorycheck.language import build, evident, shapes
+from theorycheck.language.definitions import NamedFunction
 from theorycheck.language.errors import ClaimError
 from theorycheck.language.interop.formula import Formula
 from theorycheck.language.interop.lower import lower
 from theorycheck.language.printing.labels import name_as_latex
-from theorycheck.language.terms import ZERO, Op, Shape, Term
+from theorycheck.language.terms import ZERO, Op, Shape, Term, fresh
 
 Family = Literal["convex", "nonconvex", "quadratic", "indicator"]
 Constant = Literal["strong", "smooth", "lipschitz", "diameter"]
@@ -236,8 +237,12 @@ def prox(function: UnknownFunction, point: object, step: object = 1) -> Formula:
     return Formula(_query("prox", (at, size, *parts), at.shape))
 
 
-def minimizes(point: object, function: UnknownFunction) -> Formula:
-    """The hypothesis that the function is smallest at this point."""
+def minimizes(point: object, function: UnknownFunction | NamedFunction) -> Formula:
+    """The function is smallest at this point."""
+    if isinstance(function, NamedFunction):
+        least = function(point).term
+        rival = fresh(function.definition.variables[0], least)
+        return Formula(build.quantified(Op.FOR_ALL, [rival], build.le(least, function(rival).term)))
     parts = _summable(function, "minimizes(x_star, f)")
     return Formula(_query("minimizer", (_point(point), *parts), None))
 

@@ -74,7 +74,10 @@ def alike(terms: tuple[Term, ...], verb: str) -> tuple[Term, ...]:
     for other in terms[1:]:
         if other.shape != first.shape:
             if first.is_scalar or other.is_scalar:
-                advice = "Multiply the scalar by Identity(n), or by ones(n) for a vector."
+                array = other if first.is_scalar else first
+                word = "Identity" if array.rows is array.columns else "ones"
+                sizes = array.shape if word == "ones" and not array.is_vector else [array.rows]
+                advice = f"Multiply the scalar by {word}({', '.join(map(text, sizes or ()))})."
             else:
                 advice = "Check the sizes in MatrixSymbol(...), and whether a .T is missing."
             raise ClaimError(f"Can't {verb} {describe(first)} and {describe(other)}.", advice)

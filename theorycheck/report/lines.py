@@ -6,7 +6,7 @@ from typing import NamedTuple
 from theorycheck import evidence, verdicts
 from theorycheck.report.plaintext import math_text, prose_text
 from theorycheck.report.standing import counted, meaning, outcome, side_names, standing, trials_text
-from theorycheck.results import Audit, Result
+from theorycheck.results import Audit, Result, Typeset
 
 
 class Line(NamedTuple):
@@ -24,7 +24,7 @@ def result_lines(result: Result, brief: bool = False) -> Iterator[Line]:
     if result.source and not brief:
         yield Line(1, prose_text(result.source), "dim")
     if result.statement:
-        yield Line(1, prose_text(result.statement.text))
+        yield from (Line(1, line) for line in statement_lines(result.statement))
     if result.reading and not brief:
         yield Line(1, f"Our reading: {prose_text(result.reading)}")
     yield Line(1, f"{result.verdict.capitalize()}. {meaning(result)}", "bold")
@@ -35,6 +35,14 @@ def result_lines(result: Result, brief: bool = False) -> Iterator[Line]:
         yield from audit_lines(result.audit)
     if result.replay:
         yield Line(1, f"Replay: {result.replay}", wraps=False)
+
+
+def statement_lines(statement: Typeset) -> Iterator[str]:
+    """The statement, and then what its names and symbols stand for."""
+    yield prose_text(statement.text)
+    if statement.domains:
+        yield "  for " + "; ".join(map(math_text, statement.domains))
+    yield from (f"  with {math_text(definition)}" for definition in statement.definitions)
 
 
 def _evidence(verdict: verdicts.Verdict, brief: bool) -> Iterator[Line]:
@@ -79,7 +87,11 @@ def _certificates(certificates: Sequence[evidence.Certificate]) -> Iterator[Line
 
 
 def _witness(witness: evidence.Witness, brief: bool) -> Iterator[Line]:
-    yield Line(1, f"Counterexample, confirmed in {witness.arithmetic} arithmetic:")
+    yield Line(
+        1,
+        f"Counterexample, confirmed in {witness.arithmetic} arithmetic"
+        + (":" if witness.point else "."),
+    )
     for name, value in witness.point.items():
         yield Line(2, f"{name} = {_exact(value)}")
     yield Line(1, f"There this fails: {math_text(witness.latex)}")

@@ -37,21 +37,24 @@ def print_result(console: Console, result: Result) -> None:
     _print(console, result_lines(result))
 
 
-def print_summary(console: Console, run: Run) -> None:
-    """A line for each claim, then each failure with its evidence, then the counts."""
+def print_summary(console: Console, run: Run, *, verbose: bool = False) -> None:
+    """A line for each claim, the evidence on each failure (on all if `verbose`), and the counts."""
     labels = [standing(result) for result in run.claims]
     width = max((len(status.label) for status in labels), default=0)
     for result, status in zip(run.claims, labels, strict=True):
         verdict = f" ({result.verdict})" if result.verdict not in status.label else ""
         label = (f"{status.sign} {status.label:{width}}  ", _STYLES[status.tone])
         _write(console, label, (plain(result.id).replace("\n", " "), ""), (verdict, "dim"))
-    _print(console, _details(run))
+    _print(console, _details(run, verbose))
     _print(console, _totals(run))
 
 
-def _details(run: Run) -> Iterator[Line]:
+def _details(run: Run, verbose: bool) -> Iterator[Line]:
     for result in run.claims:
-        if result.audit and has_audit(result) and result.passed:
+        if verbose and result.passed:
+            yield Line(0, "")
+            yield from result_lines(result)
+        elif result.audit and has_audit(result) and result.passed:
             yield Line(0, "")
             yield Line(0, f"Audit of {result.id}: {prose_text(result.title)}", "bold")
             yield from audit_lines(result.audit)
@@ -64,7 +67,7 @@ def _details(run: Run) -> Iterator[Line]:
     for result in run.claims:
         if not result.passed:
             yield Line(0, "")
-            yield from result_lines(result, brief=True)
+            yield from result_lines(result, brief=not verbose)
 
 
 def _totals(run: Run) -> Iterator[Line]:

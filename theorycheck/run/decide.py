@@ -75,6 +75,8 @@ class _Decision:
         if undefined:
             point, cause = undefined
             advice = "Add a hypothesis that excludes this point, or narrow a symbol's domain."
+            if "index is out of range" in cause:
+                advice = "Entries count from 0: sum over (i, 0, n - 1), and bound a free index."
             return self._error(
                 f"The statement is undefined at a point of its domain: {cause}", advice, point
             )

@@ -81,6 +81,9 @@ _ADVICE = (
         r"RecursionError|too many nested|too complex",
         "Write a recursion with iterate(...), and a long sum with Sum(...).",
     ),
+    (r"only integers, slices", 'To index an array by a symbol, wrap it first: named("A", array).'),
+    (r"'Exp1' object is not callable", "SymPy's E is Euler's number. Write expectation(X)."),
+    (r"FileNotFoundError", 'For a file beside this one, write Path(__file__).parent / "data.csv".'),
     (r"ZeroDivisionError", "Remove the division by zero."),
     (r"MemoryError", "Use smaller sizes."),
 )
