@@ -81,6 +81,8 @@ def _whole_side(assertion: Place, factors: tuple[Fraction, ...], claim: Claim) -
         return [
             (f"the bound 0 replaced by {_math(shift)}", bound.rebuilt(shift)) for shift in shifts
         ]
+    # Where the ratio of the sides tends to 0, no constant factor makes an asymptotic claim false.
+    vanishing = [build.div(ONE, growth) for growth in _growths(claim) if claim.statement.is_random]
     grows = bool(term.data) != (value is not None and value < 0)
     return [
         (
@@ -89,7 +91,7 @@ def _whole_side(assertion: Place, factors: tuple[Fraction, ...], claim: Claim) -
                 build.div(bound.term, factor) if grows else build.mul(factor, bound.term)
             ),
         )
-        for factor in map(build.number, factors)
+        for factor in (*map(build.number, factors), *vanishing)
     ]
 
 
