@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from math import log10
+from math import log, log10
 
 import numpy as np
 from flint import arb
@@ -90,7 +90,7 @@ def _digits(evaluator: Rigorous, relations: list[Term]) -> int:
     for comparison in (each for atom in relations for each in margin_of(atom).comparisons):
         with suppress(Undecided, Undefined):
             if (gap := abs(ball(evaluator.value(comparison.gap)))) > 0:
-                digits = max(digits, 20 - float(gap.log()) * log10(np.e))
+                digits = max(digits, 20 - float(gap.log()) / log(10))
     return int(min(digits, 20_000))
 
 
