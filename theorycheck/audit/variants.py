@@ -13,7 +13,7 @@ from theorycheck.language.claim import Claim
 from theorycheck.language.printing.latex import latex
 from theorycheck.language.sizes import Range
 from theorycheck.language.statement import Statement
-from theorycheck.language.terms import ONE, ZERO, Op, Term
+from theorycheck.language.terms import ONE, TWO, Op, Term
 from theorycheck.results import Variant
 from theorycheck.verdicts import Contradicted, Refuted
 
@@ -22,7 +22,6 @@ Ladder: TypeAlias = list[tuple[str, Term]]
 
 _FACTORS = (Fraction(99, 100), Fraction(1, 2), Fraction(1, 10), Fraction(1, 1000))
 _MOST_OF_A_KIND = 3
-_TWO = build.number(2)
 
 
 def audit_variants(claim: Claim, decide: Decide) -> Iterator[Variant]:
@@ -96,7 +95,7 @@ def _whole_side(assertion: Place, factors: tuple[Fraction, ...], claim: Claim) -
 
 
 def _unequal(side: Place, right: Term) -> Ladder:
-    if right is ZERO or right.op is Op.ZEROS:
+    if right.is_zero:
         offset = build.ones(right.rows, right.columns) if right.is_matrix else ONE
         return [("one side increased by 1", side.rebuilt(build.add(side.term, offset)))]
     factor = build.number(Fraction(101, 100))
@@ -122,7 +121,7 @@ def _growths(claim: Claim) -> list[Term]:
     if not counts:
         return []
     size = counts[0] if evident.is_positive(counts[0]) else build.add(counts[0], ONE)
-    return [build.apply("sqrt", size), size, build.power(size, _TWO)]
+    return [build.apply("sqrt", size), size, build.power(size, TWO)]
 
 
 def _exponents(assertion: Place) -> Iterator[Ladder]:

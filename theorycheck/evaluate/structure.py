@@ -3,7 +3,7 @@
 from typing import Literal, TypeAlias
 
 from theorycheck.language.evident import is_integer, is_nonnegative, literal
-from theorycheck.language.terms import Op, Term
+from theorycheck.language.terms import MULTILINEAR, Op, Term
 
 Curvature: TypeAlias = Literal[-1, 1]
 CONVEX: Curvature = 1
@@ -12,7 +12,6 @@ CONCAVE: Curvature = -1
 _LINEAR = frozenset(
     {Op.ADD, Op.NEG, Op.NAMED, Op.TRANSPOSE, Op.MATRIX, Op.DIAG, Op.SCALAR, Op.TRACE}
 )
-_MULTILINEAR = frozenset({Op.MUL, Op.SCALE, Op.MATMUL, Op.HADAMARD, Op.INNER})
 _LINEAR_IN_FIRST = frozenset({Op.DIV, Op.ROW, Op.COLUMN, Op.ENTRY, Op.SUM})
 _KEEPS_SYMMETRY = frozenset(
     {Op.ADD, Op.NEG, Op.NAMED, Op.SCALE, Op.DIV, Op.INVERSE, Op.MATPOW, Op.TRANSPOSE}
@@ -36,7 +35,7 @@ def degree(term: Term, variable: Term) -> int | None:
     def combined(node: Term, degrees: list[int]) -> int | None:
         if node.op in _LINEAR:
             return max(degrees)
-        if node.op in _MULTILINEAR:
+        if node.op in MULTILINEAR:
             return sum(degrees)
         if node.op in _LINEAR_IN_FIRST and not any(degrees[1:]):
             return degrees[0]

@@ -11,6 +11,7 @@ from theorycheck.language.limits import MAX_DIGITS
 from theorycheck.language.terms import (
     ONE,
     TRUE,
+    TWO,
     ZERO,
     MatrixProperty,
     NormKind,
@@ -161,6 +162,10 @@ def transpose(term: Term) -> Term:
     if shapes.value(term).is_scalar:
         return term
     return Term(Op.TRANSPOSE, (term,), shape=(term.columns, term.rows))
+
+
+def symmetric_part(term: Term) -> Term:
+    return div(add(term, transpose(term)), TWO)
 
 
 def inverse(term: Term) -> Term:

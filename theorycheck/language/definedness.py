@@ -5,9 +5,19 @@ from collections.abc import Iterator
 from theorycheck.language import build, evident
 from theorycheck.language.functions import FUNCTIONS, is_whole
 from theorycheck.language.iteration import Recursion
-from theorycheck.language.terms import INFINITY, ONE, TRUE, ZERO, Op, Term, fresh, substitute, walk
+from theorycheck.language.terms import (
+    INFINITY,
+    ONE,
+    RANGES,
+    TRUE,
+    ZERO,
+    Op,
+    Term,
+    fresh,
+    substitute,
+    walk,
+)
 
-_RANGES = (Op.SUM, Op.PRODUCT, Op.MAX_OVER, Op.MIN_OVER)
 _INDEX = build.symbol("k", integer=True)
 
 
@@ -47,7 +57,7 @@ def consequences(term: Term) -> list[Term]:
     """
     asks_more = (
         node.op is Op.EXISTS
-        or (node.op in _RANGES and node.bound[0].data.integer and any(_whole(*node.args[1:])))
+        or (node.op in RANGES and node.bound[0].data.integer and any(_whole(*node.args[1:])))
         for node in walk(term)
     )
     return [] if any(asks_more) else conditions(term)
@@ -141,7 +151,7 @@ def _own_conditions(node: Term) -> Iterator[Term]:
             yield from _entries(node)
         case Op.ITERATE:
             yield from _steps(Recursion.of(node), args[1])
-        case op if op in _RANGES:
+        case op if op in RANGES:
             yield from _range(node)
 
 
@@ -234,7 +244,7 @@ def is_continuous(term: Term, variable: Term) -> bool:
             return not FUNCTIONS[node.data].continuous
         if node.op in (Op.POW, Op.MATPOW):  # 0**e jumps at e = 0
             return variable in node.args[1].free and not evident.is_positive(node.args[0])
-        if node.op in _RANGES:
+        if node.op in RANGES:
             return any(map(is_infinite, node.args[1:]))
         return node.op in (Op.PIECEWISE, Op.RANK) or node.data == "min_positive"
 

@@ -39,9 +39,9 @@ def is_integer(term: Term) -> bool:
 
 
 def is_positive(term: Term) -> bool:
+    if (value := literal(term)) is not None:
+        return value > 0
     match term.op:
-        case Op.NUMBER:
-            return bool(term.data > 0)
         case Op.SYMBOL:
             return bool(term.data.sign == "positive")
         case Op.ADD:
@@ -60,9 +60,9 @@ def is_positive(term: Term) -> bool:
 
 
 def is_nonnegative(term: Term) -> bool:
+    if (value := literal(term)) is not None:
+        return value >= 0
     match term.op:
-        case Op.NUMBER:
-            return bool(term.data >= 0)
         case Op.SYMBOL:
             return term.data.sign in ("positive", "nonnegative")
         case Op.ADD | Op.MUL | Op.DIV | Op.MIN | Op.NAMED:

@@ -5,9 +5,7 @@ from dataclasses import dataclass
 
 from theorycheck.language import build
 from theorycheck.language.build import apply, div, mul, neg, number, power
-from theorycheck.language.terms import ONE, ZERO, Op, Term
-
-TWO = number(2)
+from theorycheck.language.terms import ONE, TWO, ZERO, Op, Term
 
 
 @dataclass(frozen=True)

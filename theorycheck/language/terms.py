@@ -94,7 +94,7 @@ class Op(StrEnum):
     EXISTS = auto()  # bound (*variables); (body). Each variable keeps its declared domain
     FOR_ALL = auto()  # the same
 
-    # Random models; `random` defines their args and data
+    # Random models; `chance` defines their args and data
     QUANTITY = auto()  # a sampled or measured value
     EXPECTATION = auto()
     WORST = auto()  # the extreme of a quantity over a region, found anew in each draw
@@ -104,6 +104,13 @@ class Op(StrEnum):
     # Function classes; `function_classes` defines its args and data
     ORACLE = auto()  # a value, gradient or proximal point of an unknown function
 
+
+RELATIONS = (Op.LE, Op.LT, Op.EQ, Op.NE)
+CONNECTIVES = (Op.AND, Op.OR, Op.NOT, Op.IMPLIES)
+QUANTIFIERS = (Op.EXISTS, Op.FOR_ALL)
+RANGES = (Op.SUM, Op.PRODUCT, Op.MAX_OVER, Op.MIN_OVER)
+# Linear in each argument.
+MULTILINEAR = (Op.MUL, Op.SCALE, Op.MATMUL, Op.HADAMARD, Op.INNER)
 
 Sign: TypeAlias = Literal["positive", "nonnegative", "negative", "nonpositive", "nonzero"]
 # "euclidean" is the 2-norm of a vector and the Frobenius norm of a matrix; "sum" and "max" are
@@ -205,6 +212,11 @@ class Term:
         return self.shape is None
 
     @property
+    def is_zero(self) -> bool:
+        """Whether it is written as 0, or as the zero matrix."""
+        return self is ZERO or self.op is Op.ZEROS
+
+    @property
     def rows(self) -> Term:
         assert self.shape
         return self.shape[0]
@@ -226,6 +238,7 @@ class Term:
 
 ZERO = Term(Op.NUMBER, data=Fraction(0))
 ONE = Term(Op.NUMBER, data=Fraction(1))
+TWO = Term(Op.NUMBER, data=Fraction(2))
 TRUE = Term(Op.TRUE, shape=None)
 INFINITY = Term(Op.CONSTANT, data="oo")
 

@@ -12,6 +12,7 @@ import numpy as np
 from theorycheck.evaluate.algebraic import ball
 from theorycheck.evidence import Approach, Effort, Plot, Point, Proof, Search, Witness
 from theorycheck.language import build
+from theorycheck.language.logic import atoms, has_quantifier
 from theorycheck.language.printing.latex import latex
 from theorycheck.language.printing.text import text
 from theorycheck.language.statement import Statement
@@ -24,7 +25,7 @@ from theorycheck.refute.magnify import DIGITS
 from theorycheck.refute.minimal import closest_point
 from theorycheck.refute.plots import plots_at, plots_near
 from theorycheck.refute.points import decimal, entries, point_text
-from theorycheck.refute.problem import Problem, atoms, has_quantifier, without_extreme
+from theorycheck.refute.problem import Problem, without_extreme
 from theorycheck.refute.prospector import Spent
 from theorycheck.refute.quantifiers import Quantifiers
 from theorycheck.refute.sizes import on_dimensions

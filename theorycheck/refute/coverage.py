@@ -9,6 +9,7 @@ import numpy as np
 
 from theorycheck.evaluate import Floats
 from theorycheck.evaluate.float_matrices import RANK_TOLERANCE, singular_values
+from theorycheck.language.phrasing import counted, listed
 from theorycheck.language.printing.latex import latex
 from theorycheck.language.terms import Op, Term
 from theorycheck.refute.problem import Problem
@@ -67,13 +68,13 @@ class Tally:
 
     def sentence(self, arithmetic: str) -> str:
         matrices = sorted(self.shapes, reverse=True) + ["rank-deficient"] * bool(self.deficient)
-        facts = [f"{_listed(matrices)} matrices"] if matrices else []
+        facts = [f"{listed(matrices)} matrices"] if matrices else []
         if self.condition > 100:
             facts.append(f"condition numbers up to {self.condition:.0e}")
         if self.steps:
             facts.append(f"the recursion run for up to {self.steps:,} steps")
         detail = f", with {'; '.join(facts)}" if facts else ""
-        return f"{_count(self.points, 'point')} in {arithmetic}{detail}."
+        return f"{counted(self.points, 'point')} in {arithmetic}{detail}."
 
 
 @dataclass
@@ -98,7 +99,7 @@ class Coverage:
         }
         for key, (noun, template) in templates.items():
             if counts[key]:
-                lines.append(template.format(_count(counts[key], noun)))
+                lines.append(template.format(counted(counts[key], noun)))
         return lines
 
     def blind_spots(self, problem: Problem) -> list[str]:
@@ -107,10 +108,10 @@ class Coverage:
             for variable, (_, high) in self.floats.ranges.items()
             if variable in problem.dimensions or variable in problem.counters
         ]
-        spots = [f"Any failure that needs {_listed(limits, 'or')}."] if limits else []
+        spots = [f"Any failure that needs {listed(limits, 'or')}."] if limits else []
         spots.append("A failure on a set so small or so remote that no minimisation led into it.")
         if self.counts["unsettled"]:
-            close = _count(self.counts["unsettled"], "point")
+            close = counted(self.counts["unsettled"], "point")
             spots.append(f"A failure within rounding error at {close} that only float64 saw.")
         return spots
 
@@ -120,11 +121,3 @@ def _span(variable: Term, span: tuple[float, float]) -> str:
     low, high = (f"{end:,.0f}" if is_whole else f"{end:.2g}" for end in span)
     name = f"${latex(variable)}$"
     return f"{name} = {low}" if low == high else f"{name} from {low} to {high}"
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
-def _listed(words: list[str], last: str = "and") -> str:
-    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else words[0]

@@ -9,13 +9,14 @@ from typing import Any
 import numpy as np
 
 from theorycheck.evaluate import Meter, Undecided, Undefined
+from theorycheck.language.logic import has_quantifier
 from theorycheck.language.terms import Term
 from theorycheck.refute import magnify
 from theorycheck.refute.budget import CONFIRMATION, Budget
 from theorycheck.refute.confirm import Checked, Foreign, Status, can_tie, check
 from theorycheck.refute.coverage import Coverage, condition_numbers
 from theorycheck.refute.points import point_text
-from theorycheck.refute.problem import Problem, has_quantifier
+from theorycheck.refute.problem import Problem
 from theorycheck.refute.screen import Reading, Screen
 from theorycheck.refute.sightings import Sighting, Sightings
 from theorycheck.refute.simplicity import total_cost

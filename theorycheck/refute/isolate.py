@@ -9,7 +9,7 @@ from theorycheck.evaluate.structure import degree
 from theorycheck.language import build, evident
 from theorycheck.language.build import add, apply, div, mul, neg, number, power, sub
 from theorycheck.language.calculus.derivatives import differential
-from theorycheck.language.terms import ONE, ZERO, Op, Term, fresh, substitute
+from theorycheck.language.terms import ONE, TWO, ZERO, Op, Term, fresh, substitute
 from theorycheck.refute.recipe import Workshop
 
 # -1, 0 and 1 stand for "at most", "equal to" and "at least"; for matrices, in the psd order.
@@ -149,7 +149,7 @@ class Isolator:
         if order == 1:
             return [(self._signed(sense, b), div(neg(c), b))]
         twice_a = substitute(differential(slope, self.symbol, ONE), {self.symbol: ZERO})
-        root = apply("sqrt", sub(mul(b, b), mul(number(2), twice_a, c)))
+        root = apply("sqrt", sub(mul(b, b), mul(TWO, twice_a, c)))
         return [(EQUAL, div(sub(mul(self._sign(), root), b), twice_a))]
 
 
@@ -163,12 +163,8 @@ def _nonnegative(size: Term, sense: Sense) -> Term:
 
 
 def _opposite(term: Term) -> Term:
-    return term.args[0] if term.op is Op.NEG else term if _is_zero(term) else neg(term)
+    return term.args[0] if term.op is Op.NEG else term if term.is_zero else neg(term)
 
 
 def _minus(term: Term, parts: list[Term]) -> Term:
-    return add(*([] if _is_zero(term) else [term]), *map(_opposite, parts))
-
-
-def _is_zero(term: Term) -> bool:
-    return term is ZERO or term.op is Op.ZEROS
+    return add(*([] if term.is_zero else [term]), *map(_opposite, parts))

@@ -10,8 +10,8 @@ import numpy as np
 from theorycheck.evaluate import Floats
 from theorycheck.language import build
 from theorycheck.language.build import add, apply, mul, neg, norm, sub, transpose
-from theorycheck.language.terms import ONE, ZERO, Op, Term
-from theorycheck.refute.problem import atoms, has_quantifier, outright
+from theorycheck.language.logic import atoms, has_quantifier, outright
+from theorycheck.language.terms import MULTILINEAR, ONE, Op, Term
 
 
 @dataclass(frozen=True)
@@ -111,11 +111,11 @@ def _comparisons(atom: Term) -> list[Comparison]:
 
 def least_eigenvalue(matrix: Term) -> Term:
     """That of the symmetric part, which is defined for every square matrix."""
-    return build.eigenvalue(build.div(add(matrix, transpose(matrix)), build.number(2)), "min")
+    return build.eigenvalue(build.symmetric_part(matrix), "min")
 
 
 def _scale(left: Term, right: Term) -> Term:
-    if any(side is ZERO or side.op is Op.ZEROS for side in (left, right)):
+    if left.is_zero or right.is_zero:
         return add(_magnitude(left), _magnitude(right))
     return add(norm(left), norm(right))
 
@@ -123,7 +123,7 @@ def _scale(left: Term, right: Term) -> Term:
 def _magnitude(term: Term, depth: int = 4) -> Term:
     """The size that the term would have if nothing in it cancelled."""
     op, args = term.op, term.args
-    if depth and op in (Op.ADD, Op.MUL, Op.SCALE, Op.MATMUL, Op.INNER, Op.HADAMARD):
+    if depth and op in (Op.ADD, *MULTILINEAR):
         return (add if op is Op.ADD else mul)(*(_magnitude(arg, depth - 1) for arg in args))
     if op in (Op.NEG, Op.TRANSPOSE, Op.TRACE, Op.SCALAR, Op.EIGENVALUE, Op.NORM, Op.ENTRY):
         return _magnitude(args[0], depth)

@@ -3,7 +3,7 @@
 from theorycheck.evaluate.structure import degree
 from theorycheck.language import build
 from theorycheck.language.build import add, mul, sub
-from theorycheck.language.terms import ONE, ZERO, Op, Term, substitute, walk
+from theorycheck.language.terms import MULTILINEAR, ONE, RELATIONS, ZERO, Op, Term, substitute, walk
 from theorycheck.refute.isolate import (
     AT_LEAST,
     EQUAL,
@@ -21,7 +21,6 @@ _HOMOGENEOUS = frozenset(
     {Op.NORM, Op.EIGENVALUE, Op.SINGULAR_VALUE, Op.MAX_OVER, Op.MIN_OVER, Op.SUM, Op.DIV}
     | {Op.NEG, Op.TRANSPOSE, Op.TRACE, Op.SCALAR, Op.ENTRY, Op.ROW, Op.COLUMN}
 )
-_MULTILINEAR = (Op.MUL, Op.SCALE, Op.MATMUL, Op.HADAMARD, Op.INNER)
 
 
 def matrix_recipe(symbol: Term, hypotheses: list[Term], workshop: Workshop) -> Recipe:
@@ -119,7 +118,7 @@ def _order(term: Term, symbol: Term) -> Term | None:
     orders = [order for order in found if order is not None]
     if len(orders) < len(holders):
         return None
-    if term.op in _MULTILINEAR:
+    if term.op in MULTILINEAR:
         return build.number(sum(o.data for o in orders)) if _are_numbers(orders) else None
     if term.op is Op.ADD:
         return orders[0] if len(holders) == len(term.args) and len(set(orders)) == 1 else None
@@ -140,9 +139,9 @@ def _are_numbers(terms: list[Term]) -> bool:
 
 def _is_conic(hypothesis: Term, symbol: Term) -> bool:
     """Whether scaling the symbol leaves the hypothesis as it is."""
-    if hypothesis.op not in (Op.LE, Op.LT, Op.EQ, Op.NE, Op.PROPERTY):
+    if hypothesis.op not in (*RELATIONS, Op.PROPERTY):
         return False
-    sides = [side for side in hypothesis.args if side is not ZERO and side.op is not Op.ZEROS]
+    sides = [side for side in hypothesis.args if not side.is_zero]
     orders = {_order(side, symbol) for side in sides}
     return len(orders) == 1 and None not in orders
 

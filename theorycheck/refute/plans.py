@@ -8,10 +8,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from theorycheck.language import build
-from theorycheck.language.terms import Op, Term, substitute, walk
+from theorycheck.language.logic import atoms, negated, premises
+from theorycheck.language.terms import RELATIONS, Op, Term, substitute, walk
 from theorycheck.refute.construction import Construction, construct
 from theorycheck.refute.margins import least_eigenvalue
-from theorycheck.refute.problem import Problem, atoms, negated, plain_conditions, premises
+from theorycheck.refute.problem import Problem, plain_conditions
 from theorycheck.refute.recipe import Workshop
 
 _MAX_PROBES = 12
@@ -49,7 +50,7 @@ def probes(problem: Problem, rng: np.random.Generator) -> Iterator[Plan]:
     for atom in atoms(conclusion)[:_MAX_PROBES]:
         if atom.op in (Op.LE, Op.LT):
             aims.append((negated(atom), conclusion))
-    switches = [t for t in walk(conclusion) if t.op in (Op.LE, Op.LT, Op.EQ, Op.NE)]
+    switches = [t for t in walk(conclusion) if t.op in RELATIONS]
     inner = [t for t in switches if t not in atoms(conclusion) or t.op in (Op.LT, Op.NE)]
     edges = [h for h in (*problem.hypotheses, *given) if h.op is Op.LE]
     for relation in (*inner[:_MAX_PROBES], *edges[:_MAX_PROBES]):

@@ -10,7 +10,9 @@ import numpy as np
 from theorycheck.evaluate import OutOfReach
 from theorycheck.evidence import Plot, Series
 from theorycheck.language import build
+from theorycheck.language.logic import has_quantifier, outright, premises
 from theorycheck.language.printing.latex import latex
+from theorycheck.language.printing.printer import typed_sides
 from theorycheck.language.printing.text import text
 from theorycheck.language.terms import ZERO, Op, Term
 from theorycheck.refute import sampling
@@ -18,7 +20,6 @@ from theorycheck.refute.confirm import Checked
 from theorycheck.refute.margins import least_eigenvalue, margin_of, tightest_atom
 from theorycheck.refute.minimal import steps_at
 from theorycheck.refute.plans import general_plans
-from theorycheck.refute.problem import has_quantifier, outright, premises, typed_sides
 from theorycheck.refute.prospector import SHORT, Prospector
 from theorycheck.refute.screen import Jittered, Reading, Screen
 from theorycheck.refute.sightings import Sighting

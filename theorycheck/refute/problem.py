@@ -9,12 +9,20 @@ from functools import cached_property
 from theorycheck.evaluate.structure import symmetric_if
 from theorycheck.language import build, evident
 from theorycheck.language.definedness import conditions, within
+from theorycheck.language.logic import has_quantifier, has_sign
 from theorycheck.language.statement import Statement
-from theorycheck.language.terms import ONE, ZERO, Op, Term, fresh, substitute, unnamed, walk
-
-QUANTIFIERS = (Op.EXISTS, Op.FOR_ALL)
-CONNECTIVES = (Op.AND, Op.OR, Op.NOT, Op.IMPLIES)
-_RANGES = (Op.SUM, Op.PRODUCT, Op.MAX_OVER, Op.MIN_OVER)
+from theorycheck.language.terms import (
+    ONE,
+    QUANTIFIERS,
+    RANGES,
+    ZERO,
+    Op,
+    Term,
+    fresh,
+    substitute,
+    unnamed,
+    walk,
+)
 
 
 @dataclass(frozen=True)
@@ -48,7 +56,7 @@ class Problem:
     @cached_property
     def domain(self) -> tuple[Term, ...]:
         """What the symbols' declared signs say."""
-        return tuple(sign_condition(v) for v in self.variables if v.data.sign)
+        return tuple(has_sign(v, v.data.sign) for v in self.variables if v.data.sign)
 
     @cached_property
     def implied(self) -> tuple[Term, ...]:
@@ -61,7 +69,7 @@ class Problem:
         loops = [
             term
             for term in self.subterms
-            if term.op is Op.ITERATE or (term.op in _RANGES and term.bound[0].data.integer)
+            if term.op is Op.ITERATE or (term.op in RANGES and term.bound[0].data.integer)
         ]
         return tuple(end for loop in loops for end in loop.args[1:])
 
@@ -77,64 +85,6 @@ class Problem:
     def constants(self) -> tuple[Fraction, ...]:
         """The sizes of the numbers that the statement mentions."""
         return tuple(sorted({abs(c) for c in map(evident.literal, self.subterms) if c}))
-
-
-def sign_condition(variable: Term) -> Term:
-    relation = {
-        "positive": build.gt,
-        "nonnegative": build.ge,
-        "negative": build.lt,
-        "nonpositive": build.le,
-        "nonzero": build.ne,
-    }[variable.data.sign]
-    return relation(variable, ZERO)
-
-
-def has_quantifier(term: Term) -> bool:
-    return any(part.op in QUANTIFIERS for part in walk(term))
-
-
-def atoms(statement: Term) -> list[Term]:
-    """The parts that connectives join, in the order typed."""
-    if statement.op in CONNECTIVES:
-        return [atom for arg in statement.args for atom in atoms(arg)]
-    return [statement]
-
-
-def premises(conclusion: Term) -> list[Term]:
-    """Those of an implication, and of the implications that it concludes."""
-    if conclusion.op is Op.IMPLIES:
-        return [*build.conjuncts(conclusion.args[0]), *premises(conclusion.args[1])]
-    return []
-
-
-def outright(conclusion: Term) -> list[Term]:
-    """The relations that are claimed wherever the `premises` hold."""
-    while conclusion.op is Op.IMPLIES:
-        conclusion = conclusion.args[1]
-    return [part for part in build.conjuncts(conclusion) if part.op not in CONNECTIVES]
-
-
-def typed_sides(atom: Term) -> tuple[Term, ...]:
-    """The sides of a relation in the order typed."""
-    return atom.args[::-1] if atom.op in (Op.LE, Op.LT) and atom.data else atom.args
-
-
-def negated(statement: Term) -> Term:
-    """The negation, moved inside as far as one step takes it."""
-    args = statement.args
-    match statement.op:
-        case Op.NOT:
-            return args[0]
-        case Op.LE | Op.LT:
-            return (build.lt if statement.op is Op.LE else build.le)(args[1], args[0])
-        case Op.EQ | Op.NE:
-            return Term(Op.NE if statement.op is Op.EQ else Op.EQ, args, shape=None)
-        case Op.AND | Op.OR:
-            return (build.any_of if statement.op is Op.AND else build.all_of)(*map(negated, args))
-        case Op.IMPLIES:
-            return build.all_of(args[0], negated(args[1]))
-    return build.negation(statement)
 
 
 def without_extreme(statement: Statement) -> Statement | None:
@@ -204,9 +154,8 @@ def _counted(statement: Term) -> Term:
     body, exists = statement.args[0], statement.op is Op.EXISTS
     if not exists and body.op is not Op.IMPLIES:
         return statement
-    limits = build.conjuncts(body if exists else body.args[0])
-    limits += tuple(sign_condition(v) for v in statement.bound if v.data.sign)
-    signs = limits[len(limits) - sum(bool(v.data.sign) for v in statement.bound) :]
+    signs = [has_sign(v, v.data.sign) for v in statement.bound if v.data.sign]
+    limits = [*build.conjuncts(body if exists else body.args[0]), *signs]
     case = build.all_of(*signs, body if exists else build.negation(body))
     count = build.piecewise((ONE, case), (ZERO, build.all_of()))
     for position, variable in reversed(list(enumerate(statement.bound))):

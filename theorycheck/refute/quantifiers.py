@@ -7,15 +7,16 @@ import numpy as np
 from theorycheck.evaluate import OutOfReach, Rigorous, as_fraction
 from theorycheck.evidence import Plot, Point, Proof, Step
 from theorycheck.language import build
+from theorycheck.language.logic import atoms
 from theorycheck.language.printing.latex import latex
 from theorycheck.language.statement import Statement
-from theorycheck.language.terms import Op, Term, free_symbols, substitute
+from theorycheck.language.terms import QUANTIFIERS, Op, Term, free_symbols, substitute
 from theorycheck.refute.budget import INNER, Budget
 from theorycheck.refute.confirm import Checked
 from theorycheck.refute.hunt import Hunt
 from theorycheck.refute.plots import plots_at
 from theorycheck.refute.points import point_text
-from theorycheck.refute.problem import QUANTIFIERS, Problem, atoms
+from theorycheck.refute.problem import Problem
 
 
 class Quantifiers:

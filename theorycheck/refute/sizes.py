@@ -5,8 +5,9 @@ from itertools import product
 import numpy as np
 
 from theorycheck.evaluate import Floats
+from theorycheck.language.logic import has_quantifier
 from theorycheck.language.terms import Term, walk
-from theorycheck.refute.problem import Problem, has_quantifier
+from theorycheck.refute.problem import Problem
 from theorycheck.refute.space import Sizes
 
 _SMALL = range(9)

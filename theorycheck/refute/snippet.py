@@ -11,9 +11,11 @@ from typing import Any
 from theorycheck.evaluate.structure import peaks_at_an_end
 from theorycheck.evidence import Point
 from theorycheck.language.functions import FUNCTIONS
+from theorycheck.language.logic import has_quantifier
+from theorycheck.language.printing.printer import typed_sides
 from theorycheck.language.printing.text import text
-from theorycheck.language.terms import Op, Term
-from theorycheck.refute.problem import CONNECTIVES, Problem, has_quantifier, typed_sides
+from theorycheck.language.terms import CONNECTIVES, Op, Term
+from theorycheck.refute.problem import Problem
 from theorycheck.refute.snippet_helpers import (
     HELPERS,
     NORMS,

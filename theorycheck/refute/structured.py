@@ -5,7 +5,7 @@ All are rational in their parameters, so that rational parameters meet the hypot
 
 from theorycheck.language import build
 from theorycheck.language.build import add, diag, identity, mul, sub, transpose
-from theorycheck.language.terms import ONE, ZERO, Op, Term, fresh, walk
+from theorycheck.language.terms import ONE, TWO, ZERO, Op, Term, fresh, walk
 from theorycheck.refute.isolate import is_definite
 from theorycheck.refute.recipe import Kind, Workshop
 
@@ -29,7 +29,7 @@ def structured(symbol: Term, hypotheses: list[Term], workshop: Workshop) -> tupl
     if workshop.spectral or not names <= {"symmetric", "psd"}:
         return maker.from_eigenvalues(names), met
     factor = maker.free("real")
-    return mul(factor, transpose(factor)) if "psd" in names else _symmetric(factor), met
+    return mul(factor, transpose(factor)) if "psd" in names else build.symmetric_part(factor), met
 
 
 def _structure(hypothesis: Term, symbol: Term) -> str | None:
@@ -45,7 +45,7 @@ def _structure(hypothesis: Term, symbol: Term) -> str | None:
         ({symbol, flipped}, "symmetric"),
     ]
     if symbol.rows is symbol.columns:
-        for square in (mul(symbol, symbol), build.power(symbol, build.number(2))):
+        for square in (mul(symbol, symbol), build.power(symbol, TWO)):
             forms += [({square, symbol}, "idempotent"), ({square, identity(symbol.rows)}, "signs")]
     return next((name for form, name in forms if form == sides), None)
 
@@ -81,10 +81,6 @@ def _entry_bounds(hypothesis: Term, symbol: Term) -> tuple[list[Term], list[Term
     lows = [a for a, b in pairs if is_fixed(a) and is_any_entry(b, Op.MIN_OVER)]
     highs = [b for a, b in pairs if is_fixed(b) and is_any_entry(a, Op.MAX_OVER)]
     return lows, highs if lows else []
-
-
-def _symmetric(matrix: Term) -> Term:
-    return build.div(add(matrix, transpose(matrix)), build.number(2))
 
 
 class _Maker:
@@ -137,6 +133,6 @@ class _Maker:
         low = build.maximum(*(end for lows, _ in ends for end in lows))
         highs = [end for _, highs in ends for end in highs]
         spread = self.free("fraction" if highs else "magnitude")
-        spread = _symmetric(spread) if symmetric else spread
+        spread = build.symmetric_part(spread) if symmetric else spread
         spread = mul(sub(build.minimum(*highs), low), spread) if highs else spread
         return add(mul(low, build.ones(self.symbol.rows, self.symbol.columns)), spread)

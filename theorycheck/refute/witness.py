@@ -14,12 +14,13 @@ from theorycheck.evaluate.structure import peaks_at_an_end
 from theorycheck.evidence import Approach, Witness
 from theorycheck.language import evident
 from theorycheck.language.definedness import is_infinite
+from theorycheck.language.logic import atoms, has_quantifier
 from theorycheck.language.printing.latex import latex
+from theorycheck.language.printing.printer import typed_sides
 from theorycheck.language.terms import Op, Term, unnamed
 from theorycheck.refute.confirm import Checked, Status
 from theorycheck.refute.margins import margin_of, tightest_atom
 from theorycheck.refute.points import entries, is_rational, point_text, side_texts
-from theorycheck.refute.problem import atoms, has_quantifier, typed_sides
 from theorycheck.refute.snippet import snippet
 
 

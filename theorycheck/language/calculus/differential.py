@@ -8,11 +8,21 @@ from theorycheck.language.calculus.adjoint import adjoint, times
 from theorycheck.language.definedness import is_continuous
 from theorycheck.language.errors import ClaimError
 from theorycheck.language.functions import FUNCTIONS
-from theorycheck.language.terms import ONE, TRUE, ZERO, Op, Term, fresh, substitute, walk
+from theorycheck.language.terms import (
+    CONNECTIVES,
+    ONE,
+    RELATIONS,
+    TRUE,
+    ZERO,
+    Op,
+    Term,
+    fresh,
+    substitute,
+    walk,
+)
 
 _LINEAR = (Op.NEG, Op.TRANSPOSE, Op.DIAG, Op.ROW, Op.COLUMN, Op.SCALAR, Op.ENTRY, Op.TRACE)
 _BILINEAR = (Op.MUL, Op.SCALE, Op.MATMUL, Op.HADAMARD, Op.INNER)
-_RELATIONS = (Op.LE, Op.LT, Op.EQ, Op.NE)
 _MAX_BOUNDARIES = 4
 _MAX_MATRIX_POWER = 16
 
@@ -142,8 +152,8 @@ def _cases(extreme: Term) -> list[tuple[Term, Term]]:
 def _boundaries(node: Term, variable: Term) -> list[Term]:
     """The relations at whose equality case a piecewise term may change its piece."""
     tests = [t for t in walk(*node.args[1::2]) if t.is_statement and variable in t.free]
-    edges = [test for test in tests if test.op in _RELATIONS]
-    logic = (*_RELATIONS, Op.AND, Op.OR, Op.NOT, Op.IMPLIES)
+    edges = [test for test in tests if test.op in RELATIONS]
+    logic = (*RELATIONS, *CONNECTIVES)
     if (
         len(edges) > _MAX_BOUNDARIES
         or any(test.op not in logic for test in tests)

@@ -10,9 +10,10 @@ import sympy
 from theorycheck.language import build, shapes
 from theorycheck.language.calculus import derivatives
 from theorycheck.language.errors import ClaimError, UnknownExpression
-from theorycheck.language.functions import FUNCTIONS, TWO, is_whole
+from theorycheck.language.functions import FUNCTIONS, is_whole
+from theorycheck.language.logic import SIGN_RELATIONS, has_sign
 from theorycheck.language.printing.labels import Label, labelled
-from theorycheck.language.terms import ONE, TRUE, ZERO, Op, Term, fresh, substitute
+from theorycheck.language.terms import ONE, TRUE, TWO, ZERO, Op, Term, fresh, substitute
 
 HALF = build.number(Fraction(1, 2))
 
@@ -155,11 +156,7 @@ _PREDICATES: dict[str, Callable[..., Term]] = {
     "diagonal": partial(build.has_property, name="diagonal"),
     "singular": lambda A: build.eq(build.det(A), ZERO),
     "fullrank": lambda A: build.eq(build.rank(A), build.minimum(A.rows, A.columns)),
-    "positive": lambda x: build.gt(x, ZERO),
-    "negative": lambda x: build.lt(x, ZERO),
-    "nonnegative": lambda x: build.ge(x, ZERO),
-    "nonpositive": lambda x: build.le(x, ZERO),
-    "nonzero": lambda x: build.ne(x, ZERO),
+    **{sign: partial(has_sign, sign=sign) for sign in SIGN_RELATIONS},
     "zero": lambda x: build.eq(x, ZERO),
     "integer": is_whole,
     "even": lambda x: is_whole(build.div(x, TWO)),

@@ -4,7 +4,15 @@ import re
 from fractions import Fraction
 
 from theorycheck.language.printing.labels import name_as_latex
-from theorycheck.language.printing.printer import Binding, Form, Printed, Printer, as_decimal, fill
+from theorycheck.language.printing.printer import (
+    Binding,
+    Form,
+    Printed,
+    Printer,
+    as_decimal,
+    atomic,
+    fill,
+)
 from theorycheck.language.terms import INFINITY, ONE, TRUE, Op, Term
 
 ATOM, POWER, PRODUCT, OPERATOR = Binding.ATOM, Binding.POWER, Binding.PRODUCT, Binding.OPERATOR
@@ -14,12 +22,8 @@ _OPERATOR_NAMES = {"asin": r"\arcsin", "acos": r"\arccos", "atan": r"\arctan", "
 _BUILT_IN = ("exp", "log", "sin", "cos", "tan", "sinh", "cosh", "tanh")
 
 
-def _atom(template: str) -> Form:
-    return template, ATOM, ()
-
-
 def _norm(subscript: str) -> Form:
-    return _atom(r"\left\lVert #0\right\rVert " + subscript)
+    return atomic(r"\left\lVert #0\right\rVert " + subscript)
 
 
 def _property(words: str) -> Form:
@@ -38,12 +42,12 @@ class _Latex(Printer):
         Op.OR: r" \quad \text{or} \quad ",
     }
     forms = {
-        (Op.CONSTANT, "pi"): _atom(r"\pi"),
-        (Op.CONSTANT, "e"): _atom(r"\mathrm{e}"),
-        (Op.CONSTANT, "oo"): _atom(r"\infty"),
-        Op.IDENTITY: _atom("I"),
-        Op.ZEROS: _atom("0"),
-        Op.ONES: _atom(r"\mathbf{1}"),
+        (Op.CONSTANT, "pi"): atomic(r"\pi"),
+        (Op.CONSTANT, "e"): atomic(r"\mathrm{e}"),
+        (Op.CONSTANT, "oo"): atomic(r"\infty"),
+        Op.IDENTITY: atomic("I"),
+        Op.ZEROS: atomic("0"),
+        Op.ONES: atomic(r"\mathbf{1}"),
         Op.NEG: ("-#0", Binding.SIGNED, (OPERATOR,)),
         Op.DIV: (r"\frac{#0}{#1}", POWER, ()),
         Op.POW: ("{#0}^{#1}", POWER, (ATOM,)),
@@ -51,16 +55,16 @@ class _Latex(Printer):
         Op.TRANSPOSE: (r"{#0}^\top", POWER, (ATOM,)),
         Op.INVERSE: ("{#0}^{-1}", POWER, (ATOM,)),
         Op.HADAMARD: (r"#0 \odot #1", Binding.SUM, (POWER, POWER)),
-        Op.BINOMIAL: _atom(r"\binom{#0}{#1}"),
+        Op.BINOMIAL: atomic(r"\binom{#0}{#1}"),
         Op.ROW: ("{#0}_{#1,:}", ATOM, (ATOM,)),
         Op.COLUMN: ("{#0}_{:,#1}", ATOM, (ATOM,)),
         Op.ENTRY: ("{#0}_{#1,#2}", ATOM, (ATOM,)),
         (Op.ENTRY, "vector"): ("{#0}_{#1}", ATOM, (ATOM,)),
-        Op.INNER: _atom(r"\left\langle #0, #1\right\rangle"),
+        Op.INNER: atomic(r"\left\langle #0, #1\right\rangle"),
         (Op.APPLY, "sqrt"): (r"\sqrt{#0}", POWER, ()),
-        (Op.APPLY, "abs"): _atom(r"\left\lvert #0\right\rvert "),
-        (Op.APPLY, "floor"): _atom(r"\left\lfloor #0\right\rfloor"),
-        (Op.APPLY, "ceiling"): _atom(r"\left\lceil #0\right\rceil"),
+        (Op.APPLY, "abs"): atomic(r"\left\lvert #0\right\rvert "),
+        (Op.APPLY, "floor"): atomic(r"\left\lfloor #0\right\rfloor"),
+        (Op.APPLY, "ceiling"): atomic(r"\left\lceil #0\right\rceil"),
         (Op.APPLY, "factorial"): ("#0!", POWER, (ATOM,)),
         (Op.NORM, "euclidean"): _norm(""),
         (Op.NORM, "spectral"): _norm(""),
@@ -71,7 +75,7 @@ class _Latex(Printer):
         (Op.NORM, "row"): _norm(r"_{2,\infty}"),
         Op.SUM: (r"\sum_{#3=#1}^{#2} #0", OPERATOR, (OPERATOR,)),
         Op.PRODUCT: (r"\prod_{#3=#1}^{#2} #0", OPERATOR, (OPERATOR,)),
-        Op.TRUE: _atom(r"\text{true}"),
+        Op.TRUE: atomic(r"\text{true}"),
         (Op.PROPERTY, "psd"): (r"#0 \succeq 0", Binding.RELATION, ()),
         (Op.PROPERTY, "positive_definite"): (r"#0 \succ 0", Binding.RELATION, ()),
         (Op.PROPERTY, "symmetric"): _property("symmetric"),

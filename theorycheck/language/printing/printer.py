@@ -8,9 +8,7 @@ from enum import IntEnum
 from fractions import Fraction
 
 from theorycheck.language.printing.labels import keeps_its_name
-from theorycheck.language.terms import ONE, Op, Term
-
-_RELATIONS = (Op.LE, Op.LT, Op.EQ, Op.NE)
+from theorycheck.language.terms import ONE, RELATIONS, Op, Term
 
 
 class Binding(IntEnum):
@@ -32,6 +30,10 @@ Printed = tuple[str, Binding]
 # A template with #0, #1, ... for the arguments, its binding, and the binding that each argument
 # needs to go without parentheses.
 Form = tuple[str, Binding, tuple[Binding, ...]]
+
+
+def atomic(template: str) -> Form:
+    return template, Binding.ATOM, ()
 
 
 def fill(template: str, parts: Sequence[str]) -> str:
@@ -92,12 +94,11 @@ class Printer(ABC):
             case Op.NUMBER:
                 return self.number(term.data)
             case Op.ADD:
-                return self(args[0], Binding.SUM) + "".join(
-                    map(self._addend, args[1:])
-                ), Binding.SUM
+                addends = "".join(map(self._addend, args[1:]))
+                return self(args[0], Binding.SUM) + addends, Binding.SUM
             case Op.MUL | Op.SCALE | Op.MATMUL:
                 return self._factors(args)
-            case op if op in _RELATIONS:
+            case op if op in RELATIONS:
                 return self._chain([term]), Binding.RELATION
             case Op.DIV if top := _unsigned(args[0]):
                 return "-" + self(term.with_args(top, args[1])), Binding.SIGNED
@@ -106,9 +107,8 @@ class Printer(ABC):
                     self._chain(run) if len(run) > 1 else self(run[0], Binding.RELATION)
                     for run in _chains(args)
                 ]
-                return self.signs[Op.AND].join(parts), Binding.AND if parts[
-                    1:
-                ] else Binding.RELATION
+                binding = Binding.AND if len(parts) > 1 else Binding.RELATION
+                return self.signs[Op.AND].join(parts), binding
             case Op.OR:
                 parts = [self(arg, Binding.RELATION) for arg in args]
                 return self.signs[Op.OR].join(parts), Binding.OR
@@ -151,14 +151,13 @@ class Printer(ABC):
         return shown
 
 
-def typed_sides(relation: Term) -> tuple[Term, Term]:
-    """The left and right sides as the author wrote them."""
-    small, large = relation.args
-    return (large, small) if relation.data else (small, large)
+def typed_sides(atom: Term) -> tuple[Term, ...]:
+    """The sides of a relation in the order typed. A property has only its matrix."""
+    return atom.args[::-1] if atom.op in (Op.LE, Op.LT) and atom.data else atom.args
 
 
 def _continues(first: Term, second: Term) -> bool:
-    if first.op not in _RELATIONS or second.op not in _RELATIONS:
+    if first.op not in RELATIONS or second.op not in RELATIONS:
         return False
     return typed_sides(first)[1] is typed_sides(second)[0]
 

@@ -4,14 +4,17 @@ import re
 from fractions import Fraction
 
 from theorycheck.language.printing.labels import name_as_text
-from theorycheck.language.printing.printer import Binding, Form, Printed, Printer, as_decimal, fill
+from theorycheck.language.printing.printer import (
+    Binding,
+    Printed,
+    Printer,
+    as_decimal,
+    atomic,
+    fill,
+)
 from theorycheck.language.terms import Op, Term
 
 ATOM, POWER, PRODUCT = Binding.ATOM, Binding.POWER, Binding.PRODUCT
-
-
-def _atom(template: str) -> Form:
-    return template, ATOM, ()
 
 
 class _Text(Printer):
@@ -26,13 +29,13 @@ class _Text(Printer):
         Op.OR: " or ",
     }
     forms = {
-        (Op.CONSTANT, "pi"): _atom("pi"),
-        (Op.CONSTANT, "e"): _atom("E"),
-        (Op.CONSTANT, "oo"): _atom("oo"),
-        Op.IDENTITY: _atom("I"),
-        Op.ZEROS: _atom("0"),
-        Op.ONES: _atom("ones"),
-        Op.DATA: _atom("[data]"),
+        (Op.CONSTANT, "pi"): atomic("pi"),
+        (Op.CONSTANT, "e"): atomic("E"),
+        (Op.CONSTANT, "oo"): atomic("oo"),
+        Op.IDENTITY: atomic("I"),
+        Op.ZEROS: atomic("0"),
+        Op.ONES: atomic("ones"),
+        Op.DATA: atomic("[data]"),
         Op.NEG: ("-#0", Binding.SIGNED, (PRODUCT,)),
         Op.DIV: ("#0/#1", PRODUCT, (PRODUCT, POWER)),
         Op.POW: ("#0**#1", POWER, (ATOM, ATOM)),
@@ -43,22 +46,22 @@ class _Text(Printer):
         Op.COLUMN: ("#0[:, #1]", ATOM, (ATOM,)),
         Op.ENTRY: ("#0[#1, #2]", ATOM, (ATOM,)),
         (Op.ENTRY, "vector"): ("#0[#1]", ATOM, (ATOM,)),
-        Op.MAP: _atom("elementwise(lambda #2: #0, #1)"),
-        Op.NORM: _atom("norm(#0)"),
-        (Op.NORM, "frobenius"): _atom('norm(#0, "fro")'),
-        (Op.NORM, "nuclear"): _atom('norm(#0, "nuc")'),
-        (Op.NORM, "sum"): _atom('norm(#0, "sum")'),
-        (Op.NORM, "max"): _atom('norm(#0, "max")'),
-        (Op.NORM, "row"): _atom("norm(#0, (2, oo))"),
-        Op.SUM: _atom("Sum(#0, (#3, #1, #2))"),
-        Op.PRODUCT: _atom("Product(#0, (#3, #1, #2))"),
-        Op.MAX_OVER: _atom("max_over(#0, (#3, #1, #2))"),
-        Op.MIN_OVER: _atom("min_over(#0, (#3, #1, #2))"),
-        Op.TRUE: _atom("True"),
+        Op.MAP: atomic("elementwise(lambda #2: #0, #1)"),
+        Op.NORM: atomic("norm(#0)"),
+        (Op.NORM, "frobenius"): atomic('norm(#0, "fro")'),
+        (Op.NORM, "nuclear"): atomic('norm(#0, "nuc")'),
+        (Op.NORM, "sum"): atomic('norm(#0, "sum")'),
+        (Op.NORM, "max"): atomic('norm(#0, "max")'),
+        (Op.NORM, "row"): atomic("norm(#0, (2, oo))"),
+        Op.SUM: atomic("Sum(#0, (#3, #1, #2))"),
+        Op.PRODUCT: atomic("Product(#0, (#3, #1, #2))"),
+        Op.MAX_OVER: atomic("max_over(#0, (#3, #1, #2))"),
+        Op.MIN_OVER: atomic("min_over(#0, (#3, #1, #2))"),
+        Op.TRUE: atomic("True"),
         Op.NOT: ("not #0", Binding.RELATION, (ATOM,)),
-        Op.IMPLIES: _atom("Implies(#0, #1)"),
-        Op.EXISTS: _atom("exists([#1], #0)"),
-        Op.FOR_ALL: _atom("for_all([#1], #0)"),
+        Op.IMPLIES: atomic("Implies(#0, #1)"),
+        Op.EXISTS: atomic("exists([#1], #0)"),
+        Op.FOR_ALL: atomic("for_all([#1], #0)"),
     }
 
     def parenthesized(self, shown: str) -> str:
