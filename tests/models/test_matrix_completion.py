@@ -156,8 +156,19 @@ def test_the_errors_are_those_of_the_dense_matrices(seed, size, rank):
     np.testing.assert_allclose(errors.align(X, truth), X @ orthogonal_procrustes(X, truth)[0])
 
 
-def test_a_run_that_diverges_has_no_finite_error():
-    problem, *_ = draw(20, 2, 0.7)
+@quick
+@given(seeds)
+def test_the_largest_entry_is_found_among_the_rows_that_stray_most(seed):
+    rng = np.random.default_rng(seed)
+    truth = rng.standard_normal((600, 3))
+    X = (truth + 1e-3 * rng.standard_normal((600, 3))) @ random_factor(rng, 3, 3)
+    largest = np.abs(X @ X.T - truth @ truth.T).max()
+    assert errors.entrywise_error(X, truth) == pytest.approx(largest)
+
+
+@pytest.mark.parametrize("size", [20, 300])
+def test_a_run_that_diverges_has_no_finite_error(size):
+    problem, *_ = draw(size, 2, 0.7)
     X = first(methods.vanilla_descent(problem, 50), 30)[-1]
     assert np.isnan(errors.align(X, problem.truth)).all()
     assert all(np.isnan(error(X, problem.truth)) for error in errors.PRODUCT_ERRORS.values())

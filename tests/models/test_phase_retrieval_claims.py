@@ -110,6 +110,14 @@ def test_the_spectral_start_tends_to_the_signal_with_either_sign():
         assert model.distance(-start, truth) == pytest.approx(np.linalg.norm(start - truth))
 
 
+def test_lanczos_finds_the_same_start(monkeypatch):
+    A = np.random.default_rng(0).standard_normal((300, 40))
+    data = A, A[:, 0] ** 2, np.eye(40)[0]
+    dense = model.spectral_start(*data)
+    monkeypatch.setattr(flow, "LANCZOS_FROM", 40)
+    np.testing.assert_allclose(model.spectral_start(*data), dense, atol=1e-9)
+
+
 def test_the_flow_passes_the_float_floor_in_mpmath():
     with mpmath.workdps(50):
         A = np.vectorize(mpmath.mpf)(np.random.default_rng(0).standard_normal((40, 2)))

@@ -61,7 +61,7 @@ class Group:
             there = wanted < len(items)
             self.ended[position] |= not there.all()
             if read := [items[step].read() for step in wanted[there].astype(int).tolist()]:
-                values[position, there] = [self._checked(term, r, shape, position) for r in read]
+                values[position, there] = self._stacked(term, read, shape, position)
         return np.moveaxis(values, 0, 1).reshape(steps.shape + shape)
 
     def _each(self, term: Term, running: Bindings, shape: tuple[int, ...]) -> Any:
@@ -92,6 +92,16 @@ class Group:
             self.spoiled[position] = True
         else:
             raise error
+
+    def _stacked(self, term: Term, items: list[Any], shape: tuple[int, ...], position: int) -> Any:
+        """`_checked` for each item. The usual ones, float arrays of one shape, go all at once."""
+        kinds = {(item.shape, item.dtype) if type(item) is np.ndarray else None for item in items}
+        if None in kinds or len(kinds) > 1 or items[0].dtype != float:
+            return [self._checked(term, item, shape, position) for item in items]
+        as_array(term, items[0], shape, float)
+        stack = np.array(items).reshape(-1, *shape)
+        self.spoiled[position] |= not np.isfinite(stack).all()
+        return stack
 
     def _checked(self, term: Term, result: Any, shape: tuple[int, ...], position: Any) -> Any:
         if isinstance(result, float) and not shape and math.isfinite(result):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
@@ -32,12 +33,17 @@ def _sweep(statement: Statement, sizes: tuple[tuple[Term, Values], ...]) -> Swee
     return sweep(statement, dict(sizes))
 
 
+@lru_cache(maxsize=64)
+def _setting(point: tuple[tuple[Term, Fraction], ...], seed: int) -> Setting:
+    return Setting(dict(point), seed)
+
+
 def observe(claim: Claim, batch: Batch) -> Observation:
     """The same observation in any process, whatever was observed there before."""
     plan = sweep_of(claim)
     assertion = plan.assertions[batch.assertion]
     symbols = {s.data.name: s for s in (*plan.sizes, *(tie.symbol for tie in plan.ties))}
-    setting = Setting({symbols[name]: value for name, value in batch.place}, batch.seed)
+    setting = _setting(tuple((symbols[name], value) for name, value in batch.place), batch.seed)
     with np.errstate(all="ignore"), _without_global_draws():
         if batch.followed:
             from theorycheck.estimate.following import follow

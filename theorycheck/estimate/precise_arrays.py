@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from itertools import compress
+from operator import add
 from typing import Any
 
 import numpy as np
 from flint import fmpz_mat
 from mpmath import mp
-from mpmath.libmp import from_man_exp
+from mpmath.libmp import MPZ, normalize
 
 from theorycheck.evaluate import Meter
 
@@ -60,7 +62,11 @@ class Workshop:
         second, more = self._as_integers(right.reshape(-1, 1) if right.ndim == 1 else right)
         entries = (first * second).entries()
         self.meter.charge(len(entries) * (3 + left.shape[-1] / 20))
-        numbers = [mp.make_mpf(from_man_exp(int(e), shift + more, mp.prec, "n")) for e in entries]
+        power, bits = shift + more, mp.prec
+        numbers = [
+            mp.make_mpf(normalize(int(e < 0), MPZ(abs(e)), power, e.bit_length(), bits, "n"))
+            for e in map(int, entries)
+        ]
         return np.array(numbers, dtype=object).reshape(left.shape[:-1] + right.shape[1:])[()]
 
     def _as_integers(self, matrix: Any) -> tuple[Any, int]:
@@ -68,15 +74,18 @@ class Workshop:
         if key in self._integers:
             return self._integers[key][1:]
         self.meter.charge(matrix.size)
-        parts = [(e if hasattr(e, "_mpf_") else mp.mpf(e))._mpf_ for e in matrix.ravel().tolist()]
-        if any(bits < 0 for *_, bits in parts):
+        parts = [getattr(e, "_mpf_", None) or mp.mpf(e)._mpf_ for e in matrix.ravel().tolist()]
+        signs, digits, powers, bits = zip(*parts, strict=True)
+        if min(bits) < 0:
             raise FloatingPointError("a matrix is not finite")
-        top = max((exponent + bits for _, digits, exponent, bits in parts if digits), default=0)
-        shift = top - mp.prec - _GUARD_BITS
+        top = max(compress(map(add, powers, bits), digits), default=0)
+        # Entries that came from float64 need far fewer bits than the precision.
+        shift = max(top - mp.prec - _GUARD_BITS, min(compress(powers, digits), default=0))
         integers = [
-            (1 - 2 * sign)
-            * (digits << (power - shift) if power >= shift else digits >> (shift - power))
-            for sign, digits, power, _ in parts
+            int(-each if sign else each) << (power - shift)
+            if power >= shift
+            else int(-each if sign else each) >> (shift - power)
+            for sign, each, power in zip(signs, digits, powers, strict=True)
         ]
         result = fmpz_mat(*matrix.shape, integers), shift
         if not matrix.flags.writeable and min(matrix.shape) > 1:
@@ -93,6 +102,9 @@ class PreciseArray(np.ndarray[Any, Any]):
     def __repr__(self) -> str:
         # mpmath formats its other operand each time that it declines an operation.
         return f"PreciseArray{self.shape}"
+
+    def __deepcopy__(self, copies: Any) -> Any:
+        return self.copy()  # the numbers in it never change
 
     def dot(self, other: Any) -> Any:  # type: ignore[override]
         return self @ other if np.ndim(other) else self * other

@@ -3,13 +3,14 @@
 import copy
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Sequence
+from numbers import Number
 from typing import Any
 
 import numpy as np
 
 _MEGABYTE = 2**20
 _BOOKKEEPING = 400  # bytes that a key and its wrappers take
-_IMMUTABLE = (float, int, np.number, np.bool_)
+_IMMUTABLE = (float, np.bool_, Number)  # float is the usual one, and the quickest to recognise
 
 
 class Shared:

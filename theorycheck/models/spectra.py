@@ -7,10 +7,13 @@ import numpy as np
 from theorycheck.models.descent import Array
 
 
-def top_eigenpairs(symmetric: Any, count: int, start: Array | None = None) -> tuple[Array, Array]:
+def top_eigenpairs(
+    symmetric: Any, count: int, start: Array | None = None, *, tolerance: float = 0
+) -> tuple[Array, Array]:
     """The `count` largest eigenvalues, descending, and their eigenvectors as columns.
 
-    A sparse matrix or a SciPy `LinearOperator` goes to Lanczos, which begins at `start`.
+    A sparse matrix or a SciPy `LinearOperator` goes to Lanczos, which begins at `start`. It stops
+    at a relative residual of `tolerance`, and the eigenvalues are then right to about its square.
     """
     size = symmetric.shape[0]
     if isinstance(symmetric, np.ndarray):
@@ -23,15 +26,15 @@ def top_eigenpairs(symmetric: Any, count: int, start: Array | None = None) -> tu
         # Left to itself, ARPACK starts from a vector that changes between calls.
         if start is None:
             start = np.random.default_rng(0).standard_normal(size)
-        values, vectors = eigsh(symmetric, count, which="LA", v0=start)
+        values, vectors = eigsh(symmetric, count, which="LA", v0=start, tol=tolerance)
     order = np.argsort(-values)
     return values[order], vectors[:, order]
 
 
 def extreme_eigenpair(
-    symmetric: Any, end: Literal["min", "max"], start: Array | None = None
+    symmetric: Any, end: Literal["min", "max"], start: Array | None = None, *, tolerance: float = 0
 ) -> tuple[float, Array]:
     """The smallest or the largest eigenvalue, and its eigenvector."""
     sign = 1.0 if end == "max" else -1.0
-    values, vectors = top_eigenpairs(sign * symmetric, 1, start)
+    values, vectors = top_eigenpairs(sign * symmetric, 1, start, tolerance=tolerance)
     return sign * float(values[0]), vectors[:, 0]

@@ -1,6 +1,7 @@
 """The landscape near X*. Each function gives a value and its gradient in X, for a search over X."""
 
 from collections.abc import Callable
+from typing import Literal
 
 import numpy as np
 from scipy.linalg import orth, solve_sylvester
@@ -11,6 +12,8 @@ from theorycheck.models.matrix_completion.errors import align, nearest_rotation
 from theorycheck.models.matrix_completion.problem import Problem
 from theorycheck.models.spectra import extreme_eigenpair
 
+_RESIDUAL = 1e-7  # of Lanczos; a curvature is right to about the square of this
+
 
 def smallest_curvature(problem: Problem, X: Array) -> tuple[float, Array]:
     """The least ∇²f(X)[V, V] over the V of norm 1 for which X*ᵀV is symmetric."""
@@ -20,12 +23,12 @@ def smallest_curvature(problem: Problem, X: Array) -> tuple[float, Array]:
 
 def hessian_norm(problem: Problem, X: Array) -> tuple[float, Array]:
     """‖∇²f(X)‖."""
-    hessian = _operator(problem.hessian(X), X)
-    value, V = extreme_eigenpair(hessian, "max")
+    hessian = problem.hessian(X)
+    value, V = _extreme(hessian, X, "max")
     # Only the term P_Ω(XXᵀ − M*)/p can be negative, so the other end seldom needs a look.
     if np.linalg.norm(problem.residual(X)) / problem.rate > value:
-        value, V = max((value, V), extreme_eigenpair(hessian, "min"), key=lambda pair: abs(pair[0]))
-    return abs(value), np.sign(value) * _form_gradient(problem, X, V.reshape(X.shape))
+        value, V = max((value, V), _extreme(hessian, X, "min"), key=lambda pair: abs(pair[0]))
+    return abs(value), np.sign(value) * _form_gradient(problem, X, V)
 
 
 def flattest_direction(problem: Problem, X: Array) -> tuple[float, Array]:
@@ -45,8 +48,7 @@ def flattest_direction(problem: Problem, X: Array) -> tuple[float, Array]:
         product: Array = restrict(hessian(allowed)) + lift * (V - allowed)
         return product
 
-    value, V = extreme_eigenpair(_operator(restricted, X), "min")
-    return value, V.reshape(X.shape)
+    return _extreme(restricted, X, "min")
 
 
 def squared_distance(problem: Problem, X: Array) -> tuple[float, Array]:
@@ -71,10 +73,15 @@ def pull(problem: Problem, X: Array) -> tuple[float, Array]:
     return float(np.vdot(gradient, X - target)), problem.hessian(X)(X - target) + gradient - turn
 
 
-def _operator(product: Callable[[Array], Array], like: Array) -> LinearOperator:
-    return LinearOperator(
+def _extreme(
+    product: Callable[[Array], Array], like: Array, end: Literal["min", "max"]
+) -> tuple[float, Array]:
+    """An extreme eigenpair of a symmetric map on the matrices with the shape of `like`."""
+    operator = LinearOperator(
         (like.size, like.size), lambda v: product(v.reshape(like.shape)).ravel(), dtype=float
     )
+    value, vector = extreme_eigenpair(operator, end, tolerance=_RESIDUAL)
+    return value, vector.reshape(like.shape)
 
 
 def _rotation_directions(truth: Array) -> Array:

@@ -48,11 +48,23 @@ def product_difference(X: Array, truth: Array) -> Array:
 
 
 def entrywise_error(X: Array, truth: Array) -> float:
-    """The largest entry of |XXᵀ − X*X*ᵀ|, in O(n²r) time and O(nr) memory."""
+    """The largest entry of |XXᵀ − X*X*ᵀ|, in O(n²r) time at worst and O(nr) memory."""
     left, right = np.concatenate([X, truth], axis=1), np.concatenate([X.T, -truth.T])
     height = max(1, BLOCK_ENTRIES // len(X))
-    blocks = (left[top : top + height] @ right[:, top:] for top in range(0, len(X), height))
-    return float(np.max([np.abs(block, out=block).max() for block in blocks]))
+    if height >= len(X):
+        return float(np.abs(left @ right).max())
+    # With D = XQ − X* and S = (XQ + X*)/2, entry (i, j) is ⟨Dᵢ, Sⱼ⟩ + ⟨Sᵢ, Dⱼ⟩. So the rows are
+    # taken by falling ‖Dᵢ‖, until no entry between two of the others can be the largest.
+    aligned = align(X, truth)
+    strays, longest = row_norms(aligned - truth), row_norms(aligned + truth).max()
+    order, largest = np.argsort(-strays), 0.0
+    left, right = left[order], right.take(order, axis=1)
+    for top in range(0, len(X), height):
+        if strays[order[top]] * longest < largest:
+            break
+        block = left[top : top + height] @ right[:, top:]
+        largest = np.maximum(largest, np.abs(block, out=block).max())
+    return float(largest)
 
 
 PRODUCT_ERRORS: dict[str, Callable[[Array, Array], float]] = {
