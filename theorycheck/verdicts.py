@@ -12,6 +12,10 @@ VerdictName: TypeAlias = Literal[
 VERDICT_NAMES: tuple[VerdictName, ...] = get_args(VerdictName)
 
 
+def passes(verdict: VerdictName, expect: VerdictName | None) -> bool:
+    return verdict == expect if expect else verdict in ("proved", "supported")
+
+
 class _Verdict(Struct, frozen=True, kw_only=True, tag_field="kind", tag=str.lower):
     plots: list[Plot] = []
 

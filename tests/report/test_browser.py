@@ -107,6 +107,7 @@ def test_exercise_mode_gives_nothing_away_until_a_guess(visit):
     page.click("#unfold-all")
     text = page.inner_text("body").lower()
     spoilers = ("proved", "refuted", "supported", "contradicted", "expected", "errat", "pass")
+    spoilers += ("as printed", "rates", "how fast")  # a title, a heading and a set-up
     assert [word for word in spoilers if word in text] == []
     assert len({style(page, f"#{name}", "borderLeftColor") for name in NAMES}) == 1
     page.fill("#search", "refuted")
@@ -118,6 +119,8 @@ def test_exercise_mode_gives_nothing_away_until_a_guess(visit):
     page.click("#unsettled [data-guess=false]")
     assert page.inner_text("#wrong .feedback") == "You said true: wrong."
     assert page.is_visible("#wrong .badge") and not page.is_visible("#searched .badge")
+    assert page.inner_text("#wrong h4") == "Wrong #"
+    assert '"Claim 4"' in page.locator("#searched h4").aria_snapshot()
     assert page.inner_text("#status-line") == "1 of 2 guesses right"
     page.click("#exercise-mode")
     assert page.is_visible("#searched .badge")

@@ -164,3 +164,5 @@ def test_an_exact_value_keeps_its_digits_and_brackets(exact, shown):
 def test_punctuation_stays_with_its_formula():
     for html in (prose("So $L$, then"), markdown("So $L$, then")):
         assert tree(html).find(".//math").tail == ","
+    for html in (prose("So ($L$) holds"), markdown("So ($L$) holds")):
+        assert "".join(tree(html).find(".//math/..").itertext()) == "(L)"

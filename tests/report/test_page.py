@@ -61,6 +61,11 @@ def test_an_expected_failure_never_reads_as_a_pass():
     assert '<article class="claim failed"' in card(html, "surprise")
 
 
+def test_an_erratum_gives_the_domains_that_it_shares_with_its_correction_once():
+    errata = re.search('<section id="errata".*?</section>', page.render(COURSE), re.DOTALL)[0]
+    assert errata.count("ℝ") == 1
+
+
 def test_every_link_has_one_target_even_when_names_repeat():
     twins = [made_up.result("search", made_up.PROVED, file) for file in ("a b.py", "a-b.py")]
     alone = made_up.result("errata", made_up.PROVED, "c.py", using=["gone.py::lemma"])

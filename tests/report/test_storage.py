@@ -69,6 +69,7 @@ def test_numpy_numbers_infinities_and_broken_text_can_be_written():
         (edited(lambda data: data["claims"][0]["evidence"]["proof"].update(steps=[])), "one step"),
         (edited(lambda data: data["claims"][6].update(verdict="proved")), "marked proved"),
         (edited(lambda data: data["claims"][6].update(passed=True)), "marked as passed"),
+        (edited(lambda data: data["claims"][2].update(expect=None)), "marked as passed"),
         (edited(lambda data: data["claims"].append(data["claims"][0])), "2 claims have the id"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

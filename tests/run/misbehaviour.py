@@ -58,10 +58,13 @@ def chatter(place):
     return sys.stdin.read()
 
 
-def wander(place):
-    folder = os.getcwd()
-    os.chdir("..")
-    return folder
+def wait_and_leave(place):
+    time.sleep(1)
+    leave(place)
+
+
+def hoard_in_a_child(place):
+    subprocess.run([sys.executable, "-c", "import time; kept = b'x' * 25 * 10**7; time.sleep(600)"])
 
 
 def start_child(place):

@@ -2,6 +2,7 @@
 
 import socket
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -13,6 +14,7 @@ from tests.run.support import (
     TRUE,
     finish,
     misbehaving,
+    saved,
     start,
     verdicts,
     wait_for,
@@ -61,7 +63,8 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_results(cluster, guarded,
     write(
         "claims/b.py", FALSE, TRUE.replace('"Squares"', 'Path("claims/data/title.txt").read_text()')
     )
-    write("claims/c.py", misbehaving("dies", "os._exit(1)"))
+    write("elsewhere/c.py", misbehaving("dies", "os._exit(1)"))
+    Path("claims/linked").symlink_to(folder / "elsewhere")
     guarded("check", "--jobs", "1", "--json", "local.json")
 
     Path("armed").touch()
@@ -82,5 +85,46 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_results(cluster, guarded,
     assert any(folder.glob("killed-*")), output
     assert (status, verdicts()["root"], verdicts()["dies"]) == (1, "supported", "error")
     assert without_seconds("results.json") == without_seconds("local.json")
+    assert not guarded_processes()
+
+
+def guarded_processes():
+    """Those that this test's Dask workers have started."""
+    found = []
     for child in psutil.Process().children(recursive=True):
-        assert not ("theorycheck.run.worker" in child.cmdline() and "dask" in child.cmdline()[-1])
+        with suppress(psutil.Error):
+            command = child.cmdline()
+            found += [child] * ("theorycheck.run.worker" in command and "dask" in command[-1])
+    return found
+
+
+def start_stuck_run(cluster, folder):
+    stuck = f"Path({str(folder / 'started')!r}).touch(); time.sleep(600)"
+    write("claims/a.py", "broken = Claim('No statement')\n", misbehaving("stuck", stuck))
+    run = start("check", "--scheduler", cluster.scheduler_address, "--json", "results.json")
+    wait_for(Path("started").exists, run)
+    return run
+
+
+def test_a_run_that_is_killed_leaves_nothing_on_the_cluster(cluster, folder):
+    run = start_stuck_run(cluster, folder)
+    assert guarded_processes()
+    run.kill()
+    finish(run)
+    wait_for(lambda: not guarded_processes())
+    assert not cluster.scheduler.worker_plugins.keys() - {"shuffle"}
+
+
+def test_the_loss_of_the_cluster_keeps_the_finished_results(cluster, folder):
+    run = start_stuck_run(cluster, folder)
+    cluster.close()
+    status, output = finish(run)
+    assert (status, verdicts(), saved()["partial"]) == (1, {"broken": "error"}, True)
+    assert "The cluster failed" in output
+
+
+def test_a_cluster_with_other_versions_is_refused(cluster, guarded, monkeypatch):
+    write("claims/a.py", TRUE)
+    monkeypatch.setattr("theorycheck.run.record.version", lambda _: "0.0")
+    status, output = guarded("check", "--scheduler", cluster.scheduler_address)
+    assert (status, "not 0.0" in output) == (2, True)

@@ -93,6 +93,23 @@ def test_a_file_that_fails_is_one_entry_whatever_is_selected(folder, line):
     assert str(folder) not in repr(broken)
 
 
+def test_a_name_is_found_as_it_is_printed():
+    write("a.py", 'powers = {"x²": Claim("S", holds=x**2 >= 0)}')
+    assert ids("a.py::powers[x²]") == ["a.py::powers[x²]"]
+
+
+def test_a_file_whose_claims_never_come_to_be_is_named():
+    write("claims/a.py", 'if __name__ == "__main__":\n    ' + TRUE)
+    write("claims/factory.py", "def make(k): return Claim('T', holds=x <= k)")
+    (notice,) = collected().notices()
+    assert notice.startswith("claims/a.py writes Claim")
+
+
+def test_latex_in_a_docstring_needs_no_raw_string():
+    write("a.py", r'''"""On $\beta$ and $\theta$"""''', "\n", HEADER, TRUE, header="")
+    assert collected("a.py").sections(["a.py"])[0].heading == r"On $\beta$ and $\theta$"
+
+
 def test_sections_follow_the_lecture():
     write("claims/gd/__init__.py", '"""Descent.\n\nBy a lecturer."""\n', header="")
     with open("claims/gd/__init__.py", "a") as opening:

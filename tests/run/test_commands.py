@@ -2,6 +2,7 @@ import shlex
 import subprocess
 import sys
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
@@ -103,6 +104,15 @@ def test_a_report_is_drawn_again_without_the_claims(cli, folder):
     assert "Week one" in page
     assert "A line" in page
     assert str(folder) not in page
+
+
+def test_ctrl_c_while_the_report_is_drawn_does_not_cost_it(cli, monkeypatch):
+    write("claims/a.py", TRUE)
+    monkeypatch.setattr(
+        "theorycheck.report.page.render", Mock(side_effect=[KeyboardInterrupt, "x"])
+    )
+    assert cli("report")[0] == 0
+    assert Path("reports/index.html").read_text() == "x"
 
 
 @pytest.mark.parametrize("command", ["audit", "report --audit"])

@@ -36,6 +36,7 @@ def is_gone(pid):
         (steps.spin, 0.005, "did not finish in 0.3 seconds"),
         (steps.compute_in_c, 0.005, "did not finish in 0.3 seconds"),
         (steps.hoard, 1, "more than 0.2 GB"),
+        (steps.hoard_in_a_child, 1, "more than 0.2 GB"),
         (steps.leave, 1, "exited with status 3"),
         (steps.die, 1, "signal 9"),
     ],
@@ -53,10 +54,9 @@ def test_a_step_that_reports_progress_may_outlast_the_limit(guard):
     assert value(guard, steps.plod, patience=1.5 / 60) == "finished"
 
 
-def test_authors_code_reaches_neither_the_pipes_nor_the_next_steps_folder(guard, folder, capfd):
+def test_authors_code_does_not_reach_the_pipes(guard, capfd):
     assert value(guard, steps.chatter) == ""
     assert "noise\nmore noise" in capfd.readouterr().err
-    assert value(guard, steps.wander) == value(guard, steps.wander) == str(folder)
 
 
 def test_a_step_is_not_blamed_for_what_went_before(guard):
@@ -77,3 +77,9 @@ def test_closing_ends_a_running_step_and_all_that_it_started(guard):
     assert wait_for(lambda: is_gone(child))
     with pytest.raises(RuntimeError):
         guard.run([Step(steps.own_id)])
+
+
+def test_what_a_dead_worker_started_is_ended_too(guard):
+    child = value(guard, steps.start_child)
+    guard.run([Step(steps.wait_and_leave)])
+    assert wait_for(lambda: is_gone(child))

@@ -22,6 +22,10 @@ def test_claims_are_items_beside_a_projects_own_tests():
     write("claims/b.py", "from .a import square")
     write("claims/week/broken.py", "def (")
     write("claims/script.py", "raise RuntimeError", header="")
+    write("claims/typo.py", "from .a import *\n", TRUE, "def (", header="")
+    write("claims/t_test.py", TRUE)
+    write("claims/test_error.py", TRUE)
+    write("claims/loud.PY", TRUE)
     write("elsewhere.py", "raise RuntimeError")
     write("test_own.py", "def test_own(): pass", header="")
     status, output, outcomes = run_pytest("--claims-seed", "5")
@@ -32,6 +36,10 @@ def test_claims_are_items_beside_a_projects_own_tests():
         "claims/a.py::root": "FAILED",
         "claims/a.py::flat": "PASSED",
         "claims/week/broken.py::load": "FAILED",
+        "claims/typo.py::load": "FAILED",
+        "claims/t_test.py::square": "PASSED",
+        "claims/test_error.py::load": "FAILED",
+        "claims/loud.PY::load": "FAILED",
         "test_own.py::test_own": "PASSED",
     }
     assert "x = -1" in output
@@ -47,6 +55,12 @@ def test_a_named_file_is_loaded_once_and_k_and_x_work():
     )
     assert (status, outcomes) == (1, {"notes.py::cube": "FAILED"})
     assert len(Path("loads").read_text().split()) == 1
+
+
+def test_a_file_that_is_named_twice_costs_no_other_claim():
+    write("a.py", TRUE)
+    write("b.py", TRUE)
+    assert run_pytest("--keep-duplicates", "a.py", "a.py", "b.py")[0] == 0
 
 
 def test_one_claim_by_name_under_xdist():

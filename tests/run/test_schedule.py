@@ -1,8 +1,10 @@
+import sys
 from itertools import pairwise
 from pathlib import Path
 
 import mpmath
 import numpy as np
+import pytest
 
 from tests.run.support import FALSE, GAUSSIAN, TRUE, InProcessPool, misbehaving, write
 from theorycheck.run import steps
@@ -26,9 +28,9 @@ def run(lanes, k="", seed=0):
 def trial_groups(pool):
     """The lane and the claims of each list of batches that was run."""
     return [
-        (lane, {step.work.args[1] for step in group})
+        (lane, {step.work.args[0].name for step in group})
         for lane, group in pool.history
-        if group[0].work.func is steps.on_claim and group[0].work.args[2].func is steps.observe
+        if group[0].work.func is steps.on_claim and group[0].work.args[1].func is steps.observe
     ]
 
 
@@ -66,13 +68,36 @@ def test_the_fault_of_a_failing_sampler_does_not_depend_on_the_lanes():
     )
 
 
-def test_a_files_global_settings_reach_no_other_claim():
+def test_a_files_global_settings_reach_no_other_claim(folder):
     settings = "import mpmath, numpy, warnings\nmpmath.mp.dps = 3\nnumpy.seterr(all='raise')\n"
-    write("claims/a.py", settings, "warnings.simplefilter('error')\n", TRUE)
+    write("claims/a.py", settings, "warnings.simplefilter('error')\nos.chdir('..')\n", TRUE)
     probe = "assert mpmath.mp.dps == 15; return 1 / (numpy.float64(1) / 0)"
     write("claims/b.py", "import mpmath, numpy", misbehaving("probe", probe))
     assert run(1)[0]["probe"].verdict != "error"
-    assert (mpmath.mp.dps, np.geterr()["divide"]) == (15, "warn")
+    assert (mpmath.mp.dps, np.geterr()["divide"], Path.cwd()) == (15, "warn", folder)
+
+
+@pytest.mark.parametrize(
+    ("lemma", "verdict"),
+    [
+        ("x**2 >= -np.random.rand() - random.random()", "proved"),
+        ("x**2 >= -np.random.default_rng().random()", "error"),
+        ("norm(named('A', np.random.default_rng().random(20))) >= 0", "error"),
+    ],
+)
+def test_no_verdict_is_given_on_a_statement_other_than_the_one_collected(folder, lemma, verdict):
+    write(
+        "claims/a.py",
+        "import random, numpy as np\nfrom theorycheck import named, norm\n",
+        f"lemma = Claim('L', holds={lemma})\n",
+        "user = Claim('U', holds=x <= x + 1, using=[lemma])",
+    )
+    sources = find([])
+    entries = collect(InProcessPool(1, folder), sources, matcher("")).entries
+    for name in [name for name in sys.modules if name.startswith("_theorycheck_")]:
+        del sys.modules[name]  # the next pool is as another process
+    results = Schedule(InProcessPool(1, folder), entries, Settings())
+    assert [result.verdict for result in results] == [verdict, verdict]
 
 
 def test_a_theorem_waits_for_its_lemmas_and_takes_only_proofs_from_them():
@@ -80,7 +105,7 @@ def test_a_theorem_waits_for_its_lemmas_and_takes_only_proofs_from_them():
     write("claims/a.py", "from .b import *\n", theorem("good", "square"), theorem("bad", "cube"))
     write("claims/b.py", TRUE, FALSE)
     results, pool = run(2)
-    handed = {step.work.args[1]: step.work.args[2].args[1] for _, (step,) in pool.history[2:]}
+    handed = {step.work.args[0].name: step.work.args[1].args[1] for _, (step,) in pool.history[2:]}
     assert handed["good"] == {"claims/b.py::square": results["square"].evidence}
     assert handed["bad"] == {}
     assert (results["good"].verdict, results["bad"].verdict) == ("proved", "supported")

@@ -43,14 +43,32 @@ def test_contents_that_name_a_missing_file_are_a_fault():
 
 
 def test_tests_environments_and_unrelated_scripts_are_left_alone(folder):
-    for name in ("a", "test_a", "conftest", ".hidden/b", "env/lib/c", "._a"):
-        write(f"course/{name}.py")
+    for name in ("a.py", "conftest.py", ".hidden/b.py", "env/lib/c.py", "._a.py", "a.py.bak"):
+        write(f"course/{name}", TRUE)
+    write("course/test_a.py", TRUE, "def test_square(): pass")
+    write("course/test_b.py", TRUE, "assert check(square)")
+    write("course/test_c.py", f"def make():\n    {TRUE}    return square")
     write("course/env/pyvenv.cfg", header="")
     write("course/deploy.py", "print('theorycheck')", header="")
     write("course/b.py", "from .a import *", header="")
     write("course/unparsable.py", "def (", header="")
     (folder / "course/loop").symlink_to(folder / "course")
     assert files("course") == ["course/a.py", "course/b.py", "course/unparsable.py"]
+    assert find(["course"]).faults == []
+
+
+@pytest.mark.parametrize("name", ["a.PY", "a.py.txt", "a.pyw", "a.py ", "test_error.py", "gone.py"])
+def test_a_file_that_is_meant_as_claims_and_is_not_loaded_is_a_fault(folder, name):
+    path = write(f"course/{name}", "@measured('e')\ndef test_error(): return 0\n", TRUE)
+    if name == "gone.py":
+        path.unlink()
+        path.symlink_to("nowhere")
+    assert [fault.file for fault in find(["course"]).faults] == [f"course/{name}"]
+
+
+def test_a_file_with_claims_is_loaded_even_if_its_import_is_misspelt():
+    write("course/a.py", "from .setpu import *\n", TRUE, header="")
+    assert files("course") == ["course/a.py"]
 
 
 def test_a_file_that_is_named_twice_is_read_once():

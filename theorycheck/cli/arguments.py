@@ -51,6 +51,7 @@ def parsers() -> tuple[ArgumentParser, dict[str, ArgumentParser]]:
     for name in ("check", "report", "audit"):
         _add_checking(commands[name])
     _add_reporting(commands["report"])
+    commands["audit"].set_defaults(audit=True)
     commands["check"].add_argument(
         "--watch", action="store_true", help="check a file again whenever it is saved"
     )
@@ -99,6 +100,7 @@ def _add_loading(parser: ArgumentParser, *, selects: bool) -> None:
 
 
 def _add_checking(parser: ArgumentParser) -> None:
+    parser.set_defaults(audit=False, watch=False, output=None)
     add = parser.add_argument
     add("--seed", metavar="N", type=read_seed, help="of all that is random (default: 0)")
     add("--effort", choices=EFFORTS, help="how hard to try (default: normal)")

@@ -5,9 +5,9 @@ import textwrap
 from argparse import Namespace
 
 from theorycheck.cli.session import collected, origin, say
+from theorycheck.language.phrasing import counted
 from theorycheck.report.lines import statement_lines
 from theorycheck.report.plaintext import prose_text
-from theorycheck.report.standing import counted
 from theorycheck.run.collect import closest
 from theorycheck.run.entries import Entry
 from theorycheck.run.errors import UsageError
@@ -34,7 +34,7 @@ def show(call: Namespace) -> bool:
     with collected(call, sources) as (_, collection):
         entries = collection.entries
     name = as_python_reads(call.name)
-    found = [entry for entry in entries if is_path or call.name == entry.id or name == entry.name]
+    found = [e for e in entries if is_path or call.name == e.id or name == as_python_reads(e.name)]
     if not found:
         broken = [entry.file for entry in entries if not entry.is_claim]
         hint = f" These files did not load: {', '.join(broken)}." if broken else ""

@@ -16,7 +16,7 @@ _SECONDS_TO_STOP = 2
 # By name, so that a call imports only what its command needs.
 _COMMANDS = {
     "check": "theorycheck.cli.checking:check",
-    "audit": "theorycheck.cli.checking:audit",
+    "audit": "theorycheck.cli.checking:check",
     "report": "theorycheck.cli.checking:report",
     "list": "theorycheck.cli.lookup:list_claims",
     "show": "theorycheck.cli.lookup:show",

@@ -6,8 +6,8 @@ from importlib.resources import files
 from pathlib import Path
 
 from theorycheck.cli.session import say
+from theorycheck.run.claim_files import is_test_file
 from theorycheck.run.errors import UsageError
-from theorycheck.run.sources import is_test_file
 
 _DEFAULT_NAME = "first_claims.py"
 

@@ -7,8 +7,8 @@ from contextlib import closing, contextmanager
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
+from theorycheck.language.phrasing import counted
 from theorycheck.report.plaintext import plain
-from theorycheck.report.standing import counted
 from theorycheck.results import Run
 from theorycheck.run.collect import Collection, collect
 from theorycheck.run.errors import UsageError
@@ -19,7 +19,6 @@ from theorycheck.run.schedule import Schedule
 from theorycheck.run.selection import matcher
 from theorycheck.run.settings import Settings
 from theorycheck.run.sources import Sources
-from theorycheck.run.steps import Draw
 
 
 def say(text: str, style: str = "") -> None:
@@ -46,6 +45,8 @@ def collected(call: Namespace, sources: Sources) -> Iterator[tuple[Pool, Collect
     matches = matcher(call.k)
     with closing(_pool(call, sources)) as pool:
         collection = collect(pool, sources, matches, warm_up=call.jobs is not None)
+        for notice in collection.notices():
+            say(notice, "yellow")
         if collection.entries:
             yield pool, collection
         elif call.k:
@@ -60,10 +61,8 @@ def collected(call: Namespace, sources: Sources) -> Iterator[tuple[Pool, Collect
             )
 
 
-def run_claims(
-    call: Namespace, sources: Sources, *, audit: bool = False, draw: "Draw | None" = None
-) -> Run:
-    """Check the claims. After Ctrl-C, the run holds those that had finished."""
+def run_claims(call: Namespace, sources: Sources) -> Run:
+    """Check the claims. After Ctrl-C or the loss of a cluster, the run is partial."""
     settings = settings_of(call)
     collection, schedule, finished = None, None, False
     try:
@@ -71,12 +70,21 @@ def run_claims(
             count = counted(len(collection.entries), "claim")
             say(f"Checking {count} from {origin(call, sources)}.", "dim")
             schedule = Schedule(
-                pool, collection.entries, settings, shipped=sources.shipped, audit=audit, draw=draw
+                pool,
+                collection.entries,
+                settings,
+                shipped=sources.shipped,
+                audit=call.audit,
+                figures=call.output is not None,
             )
             _follow(schedule, len(collection.entries))
             finished = True
     except KeyboardInterrupt:
         pass
+    except UsageError as error:
+        if schedule is None:
+            raise
+        say(str(error), "bold red")
     return record(collection, schedule.so_far() if schedule else [], settings, partial=not finished)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from theorycheck.language.errors import ClaimError
+from theorycheck.language.loading.escapes import prose
 
 Painter = Callable[..., object]
 # What a figure's function may ask for, by naming a parameter so.
@@ -52,7 +53,7 @@ class Figure:
             raise ClaimError(
                 f"figures= takes functions that draw, not a {type(given).__name__}.", _EXAMPLE
             )
-        return cls(given, inspect.getdoc(given) or "")
+        return cls(given, prose(given.__doc__ or ""))
 
 
 def figure(caption: str, *, panels: int = 1) -> Callable[[Painter], Figure]:
@@ -66,4 +67,4 @@ def figure(caption: str, *, panels: int = 1) -> Callable[[Painter], Figure]:
     """
     if not isinstance(caption, str):
         raise ClaimError("figure(...) takes the caption first.", _EXAMPLE)
-    return lambda paint: Figure(paint, caption, panels)
+    return lambda paint: Figure(paint, prose(caption), panels)

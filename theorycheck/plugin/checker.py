@@ -7,9 +7,11 @@ from pathlib import Path
 
 import pytest
 
+from theorycheck.evidence import Fault
 from theorycheck.results import Result
+from theorycheck.run.claim_files import obstacle
 from theorycheck.run.collect import load
-from theorycheck.run.entries import Entry, replay_command
+from theorycheck.run.entries import Entry, failed_file, replay_command
 from theorycheck.run.pool import LocalPool, default_jobs
 from theorycheck.run.schedule import Schedule
 from theorycheck.run.settings import Settings
@@ -35,12 +37,15 @@ class Checker:
         config.add_cleanup(self._pool.close)
 
     def entries(self, path: Path) -> list[Entry]:
-        root = root_of([path], path.parent, self.sources)
-        source = Source(relative(path, self.sources.base), root)
+        file = relative(path, self.sources.base)
+        if hindered := obstacle(path, self.sources.outlines):
+            return [failed_file(file, Fault(file, 1, *hindered))]
+        source = Source(file, root_of([path], path.parent, self.sources))
         return load(self._pool, [source])[source]
 
     def start(self, entries: Sequence[Entry]) -> None:
         """Check these in the background."""
+        entries = list({entry.id: entry for entry in entries}.values())  # a file may be named twice
         futures = {entry.id: Future[Result]() for entry in entries}
         self._results |= futures
         threading.Thread(target=self._check, args=(entries, futures), daemon=True).start()

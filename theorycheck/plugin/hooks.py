@@ -74,11 +74,18 @@ def pytest_runtestloop(session: pytest.Session) -> Generator[None, object, objec
 
 
 def _is_claim_file(path: Path, session: pytest.Session) -> bool:
-    if path.suffix != ".py" or not ("claims" in path.parent.parts or session.isinitpath(path)):
+    """Or a file that is meant as one, and so must fail rather than be passed over."""
+    if not ("claims" in path.parent.parts or session.isinitpath(path)):
         return False
-    patterns = ["test_*.py", "conftest.py", ".*", *session.config.getini("python_files")]
-    if any(fnmatch.fnmatch(path.name, pattern) for pattern in patterns):
+    if path.name.startswith(".") or path.name == "conftest.py":
         return False
+    from theorycheck.run.claim_files import obstacle
     from theorycheck.run.outline import Outlines
 
-    return Outlines().uses_theorycheck(path)
+    outlines = Outlines()
+    if path.suffix != ".py":
+        return obstacle(path, outlines) is not None
+    patterns = ["test_*.py", *session.config.getini("python_files")]
+    if any(fnmatch.fnmatch(path.name, pattern) for pattern in patterns):
+        return outlines[path].states_claims  # as a t_test.py may
+    return outlines.uses_theorycheck(path)

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from theorycheck.plugin.checker import Checker
 from theorycheck.plugin.hooks import CHECKER
 from theorycheck.report.terminal import result_text
+from theorycheck.run.claim_files import NO_CLAIM_FOUND
 from theorycheck.run.entries import Entry
 from theorycheck.run.errors import UsageError
 from theorycheck.run.pins import Pins, read_pins
@@ -22,7 +23,11 @@ class ClaimFile(pytest.File):
         if CHECKER not in self.config.stash:
             self.config.stash[_PINS] = self._read_pins()
             self.config.stash[CHECKER] = Checker(self.config)
-        for entry in self.config.stash[CHECKER].entries(self.path):
+        checker = self.config.stash[CHECKER]
+        entries = checker.entries(self.path)
+        if not entries and checker.sources.outlines[self.path].states_claims:
+            self.warn(pytest.PytestCollectionWarning(NO_CLAIM_FOUND.format(self.path.name)))
+        for entry in entries:
             # A file that did not load is an item that fails. An error of collection would keep
             # pytest from running all the others.
             for name in [entry.name] if entry.is_claim else self._names_asked_for():

@@ -4,8 +4,17 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from theorycheck import evidence, verdicts
+from theorycheck.language.phrasing import counted
 from theorycheck.report.plaintext import math_text, prose_text
-from theorycheck.report.standing import counted, meaning, outcome, side_names, standing, trials_text
+from theorycheck.report.standing import (
+    exact_text,
+    meaning,
+    outcome,
+    point_text,
+    side_names,
+    standing,
+    trials_text,
+)
 from theorycheck.results import Audit, Result, Typeset
 
 
@@ -93,7 +102,7 @@ def _witness(witness: evidence.Witness, brief: bool) -> Iterator[Line]:
         + (":" if witness.point else "."),
     )
     for name, value in witness.point.items():
-        yield Line(2, f"{name} = {_exact(value)}")
+        yield Line(2, f"{name} = {exact_text(value)}")
     yield Line(1, f"There this fails: {math_text(witness.latex)}")
     for name, side in zip(side_names(witness.sides), witness.sides, strict=True):
         yield Line(2, f"{name}: {side}")
@@ -173,13 +182,3 @@ def _bullets(heading: str, items: Sequence[str]) -> Iterator[Line]:
 
 def _verbatim(depth: int, text: str) -> Iterator[Line]:
     return (Line(depth, line, wraps=False) for line in text.rstrip().split("\n"))
-
-
-def point_text(point: evidence.Point) -> str:
-    return ", ".join(f"{name} = {_exact(value)}" for name, value in point.items())
-
-
-def _exact(value: evidence.Exact) -> str:
-    if isinstance(value, str):
-        return value
-    return "[" + ", ".join(f"[{', '.join(row)}]" for row in value) + "]"

@@ -66,6 +66,8 @@ class Outline:
         }
         self.introduction = _introduction(run)
         self.lectures = self._lectures(run)
+        in_order = (result for lecture in self.lectures for result in lecture.results)
+        self.numbers = {result.id: number for number, result in enumerate(in_order, start=1)}
 
     def _anchor(self, wanted: str) -> str:
         anchor = stem = re.sub(r"\W+", "-", wanted.replace(".py::", "-")).strip("-") or "claim"

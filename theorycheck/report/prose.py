@@ -18,7 +18,10 @@ from theorycheck.report.plaintext import INLINE_MATH
 _CODE = re.compile(r"`([^`\n]+)`")
 # Tokens that the style sheet leaves uncoloured need no element.
 _UNCOLOURED = re.compile(r'<span class="(?:n|p|o|w)">([^<]*)</span>')
-_AFTER_FORMULA = re.compile(r"</math>((?:</span>)+)([,.;:?)]+)")
+_AFTER_FORMULA = re.compile(r"</math>((?:</span>)+)([,.;:?!)\]]+)")
+_BEFORE_FORMULA = re.compile(
+    r'([(\[]{1,3})((?:<span class="math inline">)?<span class="formula">(?:<span>)+)<math>'
+)
 _HEADING = re.compile(r"<(/?)h[1-6]>")
 
 
@@ -54,8 +57,8 @@ def prose(text: str) -> Markup:
 
 
 def _punctuated(html: str) -> Markup:
-    """Move punctuation into the formula before it, or a line could break between the two."""
-    return Markup(_AFTER_FORMULA.sub(r"</math>\2\1", html))
+    """Move punctuation into the formula that it touches, or a line could break between the two."""
+    return Markup(_AFTER_FORMULA.sub(r"</math>\2\1", _BEFORE_FORMULA.sub(r"\2\1<math>", html)))
 
 
 def _words(text: str) -> Markup:

@@ -2,11 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from theorycheck.evidence import Statistics
+from theorycheck.evidence import Exact, Statistics
 from theorycheck.results import Result, Variant
 from theorycheck.verdicts import VERDICT_NAMES, Contradicted, Supported, Verdict, VerdictName
 
@@ -79,7 +79,7 @@ def _at_sizes(statistics: Statistics) -> str:
         values = sorted(int(sizes[name]) for sizes in statistics.sizes)
         return f", from {name} = {values[0]} to {values[-1]}"
     only = statistics.sizes[0] if len(statistics.sizes) == 1 else {}
-    return f", at {_sizes_text(only)}" if only else ""
+    return f", at {point_text(only)}" if only else ""
 
 
 def _leading_size(statistics: Statistics) -> str | None:
@@ -93,8 +93,14 @@ def _leading_size(statistics: Statistics) -> str | None:
     return min(largest, key=largest.__getitem__, default=None)
 
 
-def _sizes_text(sizes: dict[str, str]) -> str:
-    return ", ".join(f"{name} = {value}" for name, value in sizes.items())
+def point_text(point: Mapping[str, Exact]) -> str:
+    return ", ".join(f"{name} = {exact_text(value)}" for name, value in point.items())
+
+
+def exact_text(value: Exact) -> str:
+    if isinstance(value, str):
+        return value
+    return "[" + ", ".join(f"[{', '.join(row)}]" for row in value) + "]"
 
 
 def tally(results: Iterable[Result]) -> list[tuple[Standing, int]]:
@@ -104,10 +110,6 @@ def tally(results: Iterable[Result]) -> list[tuple[Standing, int]]:
     by_label = {each.label: each for each in standings}
     counts = Counter(each.label for each in standings)
     return [(each, counts[label]) for label, each in by_label.items()]
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" + ("" if count == 1 else "s")
 
 
 def side_names(sides: list[str]) -> list[str]:
@@ -120,7 +122,7 @@ def trials_text(statistics: Statistics) -> str:
     if len(set(trials)) == 1 and _leading_size(statistics):
         return f"{trials[0]:,} at each of {len(sizes)} sizes{_at_sizes(statistics)}"
     counts = zip(sizes, trials, strict=False)
-    return "; ".join(f"{n:,} at {_sizes_text(at)}" if at else f"{n:,}" for at, n in counts)
+    return "; ".join(f"{n:,} at {point_text(at)}" if at else f"{n:,}" for at, n in counts)
 
 
 def evidence_name(verdict: Verdict) -> str:

@@ -9,6 +9,7 @@ import msgspec
 
 from theorycheck.language.errors import ClaimError
 from theorycheck.results import SCHEMA, Run
+from theorycheck.verdicts import passes
 
 _WRITE_AGAIN = "Write it again with `theorycheck report --json FILE`."
 
@@ -76,7 +77,6 @@ def _inconsistency(run: Run) -> str | None:
                 f"{result.id!r} is marked {result.verdict}, "
                 f"but its evidence is that of the verdict {result.evidence.name}"
             )
-        wanted = (result.expect,) if result.expect else ("proved", "supported")
-        if result.passed and result.verdict not in wanted and not result.corrected_by:
+        if result.passed and not passes(result.verdict, result.expect):
             return f"{result.id!r} is marked as passed, but it is {result.verdict}"
     return None

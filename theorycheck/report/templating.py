@@ -8,6 +8,7 @@ from urllib.parse import quote
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from theorycheck.language.phrasing import counted
 from theorycheck.report import charts, lemma_map, prose, standing
 from theorycheck.report.mathml import math
 from theorycheck.report.plaintext import prose_text
@@ -61,7 +62,13 @@ _environment.filters.update(
 )
 _environment.tests.update(control=standing.is_control, erratum=standing.is_erratum, wide=_is_wide)
 _environment.globals.update(
-    asset=asset, charts=charts, font=_font, lemma_map=lemma_map, words=standing, zip=zip
+    asset=asset,
+    counted=counted,
+    charts=charts,
+    font=_font,
+    lemma_map=lemma_map,
+    words=standing,
+    zip=zip,
 )
 
 

@@ -6,12 +6,11 @@ from collections.abc import Iterable, Iterator
 from rich.console import Console
 from rich.text import Text
 
+from theorycheck.language.phrasing import counted
 from theorycheck.report.lines import Line, audit_lines, fault_lines, result_lines
 from theorycheck.report.plaintext import plain, prose_text
-from theorycheck.report.standing import counted, has_audit, standing, tally
+from theorycheck.report.standing import has_audit, standing, tally
 from theorycheck.results import Result, Run
-
-__all__ = ["plain", "print_result", "print_summary", "result_text"]
 
 _STYLES = {
     "proved": "bold green",
@@ -30,11 +29,6 @@ _READABLE_WIDTH = 110
 def result_text(result: Result) -> str:
     """One result in full, as plain text."""
     return "\n".join(_indented(line) for line in result_lines(result))
-
-
-def print_result(console: Console, result: Result) -> None:
-    """One result in full."""
-    _print(console, result_lines(result))
 
 
 def print_summary(console: Console, run: Run, *, verbose: bool = False) -> None:

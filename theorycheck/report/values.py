@@ -8,6 +8,7 @@ from markupsafe import Markup
 from theorycheck.evidence import Exact
 from theorycheck.language.printing.labels import name_as_latex
 from theorycheck.report.mathml import math
+from theorycheck.report.standing import exact_text
 
 # Longer numbers and larger matrices read better as text, which wraps.
 _MAX_LENGTH = 60
@@ -22,9 +23,7 @@ def value(exact: Exact) -> Markup:
     try:
         return math(_scalar(exact) if isinstance(exact, str) else _matrix(exact))
     except (SyntaxError, ValueError):
-        if not isinstance(exact, str):
-            exact = "[" + ", ".join(f"[{', '.join(row)}]" for row in exact) + "]"
-        return Markup('<span class="literal">{}</span>').format(exact)
+        return Markup('<span class="literal">{}</span>').format(exact_text(exact))
 
 
 def _matrix(rows: list[list[str]]) -> str:

@@ -8,16 +8,27 @@ import uuid
 import zipfile
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 
-from distributed import Client, KilledWorker, Worker, WorkerPlugin, get_worker
+from distributed import (
+    Client,
+    KilledWorker,
+    Scheduler,
+    SchedulerPlugin,
+    Worker,
+    WorkerPlugin,
+    get_worker,
+)
 from distributed.comm.addressing import get_address_host_port
 
+from theorycheck.run.claim_files import is_foreign
 from theorycheck.run.errors import UsageError
 from theorycheck.run.guard import Guard
 from theorycheck.run.messages import Lost, Outcome, Step
+from theorycheck.run.record import versions
 from theorycheck.run.settings import Settings
-from theorycheck.run.sources import Sources, is_foreign, relative
+from theorycheck.run.sources import Sources, relative
 
 MAX_UPLOAD_BYTES = 200_000_000
 _CONNECT_SECONDS = 10
@@ -40,12 +51,13 @@ class ClusterPool:
             ) from error
         try:
             self._client.wait_for_workers(1, timeout=_FIRST_WORKER_SECONDS)
+            self._client.register_plugin(_Caretaker(self._name, self._client.id))
             self._client.register_plugin(site, name=self._name)
         except Exception as error:
-            self._client.close()
+            self._leave()
             raise UsageError(
                 f"The cluster at {address} can't take the work: {error}. Start `dask worker "
-                f"{address}` where the same release of theorycheck is installed."
+                f"{address}` where the same versions are installed as here."
             ) from error
         threads: dict[str, int] = self._client.nthreads()
         self._homes = [worker for worker, count in threads.items() for _ in range(count)]
@@ -56,11 +68,13 @@ class ClusterPool:
         return self._threads.submit(self._run, lane, _Work(self._name, steps))
 
     def close(self) -> None:
-        try:
+        self._leave()
+        self._threads.shutdown(wait=False, cancel_futures=True)
+
+    def _leave(self) -> None:
+        with suppress(Exception):  # the scheduler may be gone, or may never have taken the site
             self._client.unregister_worker_plugin(self._name)
-        finally:
-            self._client.close()
-            self._threads.shutdown(wait=False, cancel_futures=True)
+        self._client.close()
 
     def _run(self, lane: int, work: "_Work") -> list[Outcome]:
         # If the lane's worker is gone, Dask runs the steps on another.
@@ -76,8 +90,21 @@ class ClusterPool:
             cause = "Several Dask workers died while they ran this code."
             return [Lost(cause, "Read their logs; they may be short of memory.")]
         except Exception as error:
-            raise UsageError(f"The cluster failed: {error}. Read the scheduler's log.") from error
+            raise UsageError(f"The cluster failed; read the scheduler's log. {error}") from error
         return outcomes
+
+
+class _Caretaker(SchedulerPlugin):
+    """Clears the site of a run that was killed, whose processes would stay on every worker."""
+
+    def __init__(self, site: str, client: str) -> None:
+        self.name, self._client = site, client
+
+    def remove_client(self, scheduler: Scheduler, client: str) -> None:
+        if client == self._client:
+            scheduler.remove_plugin(self.name)
+            if self.name in scheduler.worker_plugins:
+                scheduler.loop.add_callback(scheduler.unregister_worker_plugin, None, self.name)
 
 
 class _Site(WorkerPlugin):
@@ -85,11 +112,16 @@ class _Site(WorkerPlugin):
 
     def __init__(self, archive: bytes, base: str, limits: Settings) -> None:
         self._archive, self._base, self._limits = archive, base, limits
+        self._versions = versions()
         self._guards: list[Guard] = []
         self._idle: list[Guard] = []
 
     def setup(self, worker: Worker) -> None:
         self._folder = Path(tempfile.mkdtemp(dir=worker.local_directory)).resolve()
+        # The results name the versions of the machine that asked for them.
+        for name, found in versions().items():
+            if found != self._versions[name]:
+                raise RuntimeError(f"a worker has {name} {found}, not {self._versions[name]}")
         with zipfile.ZipFile(io.BytesIO(self._archive)) as archive:
             archive.extractall(self._folder)
         base = self._folder / self._base
@@ -139,8 +171,14 @@ def _pack(sources: Sources) -> tuple[bytes, str]:
     return buffer.getvalue(), relative(sources.base, top)
 
 
-def _files(root: Path) -> Iterator[Path]:
-    for folder, folders, names in os.walk(root):
-        folders[:] = [name for name in folders if not is_foreign(Path(folder, name))]
-        paths = (Path(folder, name) for name in names)
-        yield from (path for path in paths if path.is_file() and not is_foreign(path))
+def _files(folder: Path, above: tuple[Path, ...] = ()) -> Iterator[Path]:
+    """Links are followed, as in the search for claims. An unreadable file fails when it is used."""
+    if folder.resolve() in above:
+        return
+    for path in folder.glob("*"):
+        if is_foreign(path) or not os.access(path, os.R_OK):
+            continue
+        if path.is_dir():
+            yield from _files(path, (*above, folder.resolve()))
+        elif path.is_file():
+            yield path

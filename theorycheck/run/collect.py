@@ -7,6 +7,7 @@ from functools import partial
 
 from theorycheck.results import Section
 from theorycheck.run import steps
+from theorycheck.run.claim_files import NO_CLAIM_FOUND
 from theorycheck.run.dispatch import Dispatcher, Task
 from theorycheck.run.entries import Entry, failed_file
 from theorycheck.run.errors import UsageError
@@ -23,10 +24,16 @@ class Collection:
 
     sources: Sources
     entries: list[Entry]
-    without_claims: frozenset[str]
+    without_claims: list[str]
 
     def sections(self, files: Iterable[str]) -> list[Section]:
-        return sections(self.sources, files, self.without_claims)
+        return sections(self.sources, files, set(self.without_claims))
+
+    def notices(self) -> list[str]:
+        """On files that seem to state claims and have none. They may be conditional on purpose."""
+        outlines, path = self.sources.outlines, self.sources.path
+        empty = [file for file in self.without_claims if outlines[path(file)].states_claims]
+        return [NO_CLAIM_FOUND.format(file) for file in empty]
 
 
 def load(
@@ -65,7 +72,7 @@ def collect(
     return Collection(
         sources,
         [entry for entry in entries if not entry.is_claim or matches(entry.id)],
-        frozenset(source.file for source, found in loaded.items() if not found),
+        [source.file for source, found in loaded.items() if not found],
     )
 
 
@@ -78,9 +85,9 @@ def closest(name: str, entries: Iterable[Entry]) -> str:
 def _named(source: Source, entries: list[Entry], names: list[str]) -> list[Entry]:
     if not names or not all(entry.is_claim for entry in entries):
         return entries
-    known = {entry.name for entry in entries}
+    known = {as_python_reads(entry.name) for entry in entries}
     wanted = dict.fromkeys(map(as_python_reads, names))
     for name in wanted:
         if name not in known:
             raise UsageError(f"{source.file} has no claim {name!r}.{closest(name, entries)}")
-    return [entry for entry in entries if entry.name in wanted]
+    return [entry for entry in entries if as_python_reads(entry.name) in wanted]

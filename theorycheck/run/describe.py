@@ -1,8 +1,10 @@
 """From a claim, or an exception, to plain data that names no place on this machine."""
 
+import hashlib
 import os
 import re
 import sys
+from functools import cache
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -12,12 +14,13 @@ from theorycheck.language.claim import BrokenClaim, Claim
 from theorycheck.language.loading.faults import fault_from
 from theorycheck.language.printing.typeset import typeset
 from theorycheck.language.terms import Op
-from theorycheck.run.entries import Entry
-from theorycheck.run.sources import relative
+from theorycheck.run.entries import Entry, Origin
+from theorycheck.run.sources import Source, relative
 from theorycheck.verdicts import Error, Verdict
 
 
-def entry_of(claim: Claim | BrokenClaim, base: Path) -> Entry:
+def entry_of(claim: Claim | BrokenClaim, base: Path, source: Source | None = None) -> Entry:
+    """With the `source` that it was loaded from, any worker can find the claim again."""
     entry = Entry(
         id=id_of(claim, base),
         name=claim.name,
@@ -31,12 +34,14 @@ def entry_of(claim: Claim | BrokenClaim, base: Path) -> Entry:
         return replace(entry, fault=portable_fault(claim.fault, base))
     try:
         statement = typeset(claim)
+        origin = source and Origin(source, claim.name, fingerprint(claim))
     except Exception as error:
         return replace(entry, fault=fault_of(error, claim.file, claim.line, base))
     quantities = [term.data for term in claim.statement.subterms if term.op is Op.QUANTITY]
     return replace(
         entry,
         statement=statement,
+        origin=origin,
         source=claim.source,
         notes=claim.notes,
         reading=claim.reading,
@@ -46,6 +51,15 @@ def entry_of(claim: Claim | BrokenClaim, base: Path) -> Entry:
         samplers=sorted({each.name for each in quantities if each.is_sampled}),
         captions=[figure.caption for figure in claim.figures],
     )
+
+
+@cache
+def fingerprint(claim: Claim) -> str:
+    """A digest of the statement and its lemmas, with the data that is too large to be shown."""
+    claims = (claim, *claim.using)
+    data = [term.data for each in claims for term in each.statement.subterms if term.op is Op.DATA]
+    described = repr((list(map(typeset, claims)), data))
+    return hashlib.sha256(described.encode()).hexdigest()
 
 
 def fault_of(error: BaseException, file: str, line: int, base: Path) -> Fault:

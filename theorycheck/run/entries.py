@@ -7,7 +7,15 @@ from theorycheck.evidence import Fault, Record
 from theorycheck.results import Audit, Drawing, Result, Typeset
 from theorycheck.run.settings import Settings
 from theorycheck.run.sources import Source
-from theorycheck.verdicts import Refuted, Verdict, VerdictName
+from theorycheck.verdicts import Refuted, Verdict, VerdictName, passes
+
+
+class Origin(Record, frozen=True):
+    """How any worker finds a claim, and knows it for the one that was collected."""
+
+    source: Source
+    name: str
+    fingerprint: str
 
 
 class Entry(Record, frozen=True, kw_only=True):
@@ -27,7 +35,7 @@ class Entry(Record, frozen=True, kw_only=True):
     using: list[str] = []
     corrected_by: str | None = None
 
-    origin: Source | None = None
+    origin: Origin | None = None
     fault: Fault | None = None
     is_random: bool = False
     samplers: list[str] = []  # the names of the functions that it draws from
@@ -58,7 +66,7 @@ def result_of(
     return Result(
         **{name: getattr(entry, name) for name in _CARRIED_OVER},
         verdict=verdict.name,
-        passed=verdict.name in ((entry.expect,) if entry.expect else ("proved", "supported")),
+        passed=passes(verdict.name, entry.expect),
         seconds=round(seconds, 3),
         witness=verdict.witness.point if isinstance(verdict, Refuted) else None,
         evidence=verdict,

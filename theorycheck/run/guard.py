@@ -91,6 +91,7 @@ class _Worker:
         self._process = psutil.Process(self._child.pid)
         self._replies: SimpleQueue[Done | Progress | None] = SimpleQueue()
         self._has_answered = False
+        self._descendants: set[psutil.Process] = set()
         threading.Thread(target=self._listen, daemon=True).start()
 
     def is_fit(self, limits: Settings) -> bool:
@@ -114,11 +115,10 @@ class _Worker:
         )
 
     def stop(self) -> None:
-        descendants: list[psutil.Process] = []
         with suppress(psutil.Error):
-            descendants = self._process.children(recursive=True)
+            self._note_descendants()
         self._child.kill()
-        for process in descendants:
+        for process in self._descendants:
             with suppress(psutil.Error):
                 process.kill()
         self._child.wait()
@@ -135,7 +135,10 @@ class _Worker:
                 if self._child.poll() is not None:
                     return None
                 cpu = sum(self._process.cpu_times()[:2])
-                weight = _WAITING_WEIGHT if self._process.status() == psutil.STATUS_RUNNING else 1
+                is_running = self._process.status() == psutil.STATUS_RUNNING
+                if not is_running:  # it may be waiting for processes that it started
+                    self._note_descendants()
+                weight = _WAITING_WEIGHT if is_running else 1
                 spent += max(0 if cpu_before is None else cpu - cpu_before, weight * _POLL_SECONDS)
                 cpu_before = cpu
             else:
@@ -156,8 +159,18 @@ class _Worker:
                     spent,
                 )
 
+    def _note_descendants(self) -> None:
+        """Once the worker has died, nothing tells which processes were its own."""
+        known = set(filter(psutil.Process.is_running, self._descendants))
+        self._descendants = known | set(self._process.children(recursive=True))
+
     def _gigabytes(self) -> float:
-        return float(self._process.memory_info().rss) / 1e9
+        """Of the largest process. A sum would count the pages that forked ones share many times."""
+        sizes = [self._process.memory_info().rss]
+        for process in self._descendants:
+            with suppress(psutil.Error):
+                sizes.append(process.memory_info().rss)
+        return float(max(sizes)) / 1e9
 
     def _listen(self) -> None:
         assert self._child.stdout

@@ -43,5 +43,5 @@ class Job:
                 then(outcome.value)
 
         assert self.entry.origin
-        on_claim = partial(steps.on_claim, self.entry.origin, self.entry.name, work)
+        on_claim = partial(steps.on_claim, self.entry.origin, work)
         return Task(Step(on_claim, patience), finish, wanted)

@@ -2,18 +2,24 @@
 
 import ast
 import os
+import re
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from theorycheck.language.loading.escapes import prose
+
 CLAIMS_FOLDER = "claims"
+_CLAIM_AS_TEXT = re.compile(rb"\bClaim\(.*\bholds\s*=", re.DOTALL)
+_TEST_AS_TEXT = re.compile(rb"\bdef test")
 
 
 @dataclass(frozen=True)
 class Outline:
     docstring: str = ""
     imports_theorycheck: bool = False
+    states_claims: bool = False  # and is no test, no script that checks them, and no mere factory
     neighbours: tuple[Path, ...] = ()  # the author's files that it imports, in that order
     reach: int = 0  # how many folders its relative imports climb
     contents: tuple[str, ...] = ()  # the reading order that an __init__.py lists
@@ -36,7 +42,9 @@ class Outlines(dict[Path, Outline]):
         return found
 
     def uses_theorycheck(self, path: Path) -> bool:
-        return any(self[file].imports_theorycheck for file in self.closure(path))
+        """True also of a file with claims whose import is missing or misspelt."""
+        imports = (self[file].imports_theorycheck for file in self.closure(path))
+        return self[path].states_claims or any(imports)
 
 
 def _read(path: Path) -> Outline:
@@ -46,15 +54,21 @@ def _read(path: Path) -> Outline:
         # The loader reports what is wrong with the file, so nothing is said here.
         with warnings.catch_warnings(action="ignore"):
             tree = ast.parse(source)
+    except PermissionError:  # it may hold claims, so its loading must be seen to fail
+        return Outline(imports_theorycheck=True, parses=False)
     except (OSError, SyntaxError, ValueError, RecursionError, MemoryError):
         # Without its zero bytes, a file saved as UTF-16 is recognised too.
+        source = source.replace(b"\0", b"")
         return Outline(
-            imports_theorycheck=b"theorycheck" in source.replace(b"\0", b""), parses=False
+            imports_theorycheck=b"theorycheck" in source,
+            states_claims=bool(_CLAIM_AS_TEXT.search(source) and not _TEST_AS_TEXT.search(source)),
+            parses=False,
         )
     imports = list(_imports(tree))
     contents, line = _contents(tree)
     return Outline(
-        docstring=ast.get_docstring(tree) or "",
+        docstring=prose(ast.get_docstring(tree, clean=False) or ""),
+        states_claims=b"Claim" in source and _states_claims(tree),
         imports_theorycheck=any(
             not level and parts[0] == "theorycheck" for level, parts in imports
         ),
@@ -63,6 +77,37 @@ def _read(path: Path) -> Outline:
         contents=contents,
         contents_line=line,
     )
+
+
+def _states_claims(tree: ast.Module) -> bool:
+    claims, in_factories = set(), set[ast.AST]()
+    for node in ast.walk(tree):
+        match node:
+            case ast.Call() if _called(node) == "check":
+                return False
+            case ast.Call() if _called(node) == "Claim":
+                if any(keyword.arg == "holds" for keyword in node.keywords):
+                    claims.add(node)
+            case ast.FunctionDef() | ast.AsyncFunctionDef() if _is_test(node):
+                return False
+            case ast.FunctionDef() | ast.Lambda():
+                inside = set(ast.walk(node))
+                if any(isinstance(each, ast.Return | ast.Yield | ast.Lambda) for each in inside):
+                    in_factories |= inside
+    return bool(claims - in_factories)
+
+
+def _is_test(function: ast.FunctionDef | ast.AsyncFunctionDef) -> bool:
+    """A statistician's `test_error` may well be a quantity."""
+    marks = map(_called, function.decorator_list)
+    return function.name.startswith("test") and {"sampled", "measured", "figure"}.isdisjoint(marks)
+
+
+def _called(node: ast.expr) -> str | None:
+    match node:
+        case ast.Call(ast.Name(name) | ast.Attribute(attr=name)):
+            return name
+    return None
 
 
 def _imports(node: ast.AST) -> Iterator[tuple[int, list[str]]]:

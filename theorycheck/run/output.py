@@ -15,7 +15,7 @@ def check_writable(path: Path) -> None:
     with _explained(path):
         if path.is_dir():
             raise UsageError(f"{path} is a folder. Name a file in it.")
-        if path.suffix == ".py":
+        if path.resolve().suffix.lower() == ".py":
             raise UsageError(f"{path} would replace Python code. Name a .html or .json file.")
         if path.exists() and not os.access(path, os.W_OK):
             raise UsageError(f"Can't write {path}: it is read-only. Name another file.")

@@ -11,6 +11,10 @@ from theorycheck.run.settings import Settings
 _PACKAGES = ("theorycheck", "sympy", "numpy", "scipy", "mpmath", "python-flint", "z3-solver")
 
 
+def versions() -> dict[str, str]:
+    return {each: version(each) for each in _PACKAGES}
+
+
 def record(
     collection: Collection | None, results: list[Result], settings: Settings, *, partial: bool
 ) -> Run:
@@ -20,7 +24,6 @@ def record(
         sections=collection.sections(result.file for result in results) if collection else [],
         seed=settings.seed,
         effort=settings.effort,
-        versions={"python": platform.python_version()}
-        | {each: version(each) for each in _PACKAGES},
+        versions={"python": platform.python_version()} | versions(),
         partial=partial,
     )

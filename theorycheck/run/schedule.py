@@ -21,7 +21,7 @@ _FIGURE_PATIENCE = 5
 
 
 class Schedule:
-    """Iterate over it to do the work. `lanes` uses fewer than the pool has; `draw` adds figures."""
+    """Iterate over it to do the work. `lanes` uses fewer than the pool has."""
 
     def __init__(
         self,
@@ -32,7 +32,7 @@ class Schedule:
         lanes: int | None = None,
         shipped: bool = False,
         audit: bool = False,
-        draw: "steps.Draw | None" = None,
+        figures: bool = False,
     ) -> None:
         self._dispatcher = Dispatcher(pool, lanes)
         self._settings, self._shipped, self._audit = settings, shipped, audit
@@ -47,8 +47,8 @@ class Schedule:
                 self._decided(job, job.entry.fault)
             elif not job.entry.is_random:
                 self._add_after_lemmas(job)
-            if draw:
-                self._add_figures(job, draw)
+            if figures:
+                self._add_figures(job)
         for group in by_model([job for job in self._jobs if job.entry.is_random]):
             Waves(group, self._dispatcher, settings, self._decided)
 
@@ -76,10 +76,10 @@ class Schedule:
         work = partial(steps.decide_after, self._settings, proved)
         self._dispatcher.add([job.task(work, partial(self._decided, job))], job.rank)
 
-    def _add_figures(self, job: Job, draw: "steps.Draw") -> None:
+    def _add_figures(self, job: Job) -> None:
         for index in range(len(job.entry.captions)):
             job.parts_left += 1
-            work = partial(steps.paint, draw, self._settings, index)
+            work = partial(steps.paint, self._settings, index)
             task = job.task(work, partial(self._drawn, job, index), patience=_FIGURE_PATIENCE)
             # Early: a long figure that started last would leave the other lanes idle.
             self._dispatcher.add([task], job.rank // 2)

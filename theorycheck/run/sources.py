@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from theorycheck.evidence import Fault
+from theorycheck.run.claim_files import is_foreign, is_test_file, obstacle
 from theorycheck.run.errors import UsageError
 from theorycheck.run.outline import CLAIMS_FOLDER, Outlines
 
 PACKAGE_FILE = "__init__.py"
 _PACKAGE = Path(__file__).resolve().parents[1]
-_FOREIGN_FOLDERS = ("__pycache__", "node_modules", "site-packages")
 
 
 @dataclass(frozen=True)
@@ -94,19 +94,6 @@ def root_of(files: Sequence[Path], folder: Path, sources: Sources) -> str:
     return relative(os.path.commonpath(folders), sources.base)
 
 
-def is_test_file(path: Path) -> bool:
-    return path.name.startswith("test_") or path.name == "conftest.py"
-
-
-def is_foreign(path: Path) -> bool:
-    """Hidden files, caches and installed packages, which are never the author's own."""
-    return (
-        path.name.startswith(".")
-        or path.name in _FOREIGN_FOLDERS
-        or any(os.path.exists(path / marker) for marker in ("pyvenv.cfg", "conda-meta"))
-    )
-
-
 def _target(argument: str) -> tuple[Path, str]:
     text, _, name = argument.partition("::")
     path = Path(os.path.realpath(text))
@@ -130,7 +117,9 @@ def _walk(folder: Path, sources: Sources, above: tuple[Path, ...]) -> Iterator[P
     for path in _in_reading_order(folder, sources):
         if path.is_dir():
             yield from _walk(path, sources, (*above, folder.resolve()))
-        elif path.suffix == ".py" and path.is_file() and _may_hold_claims(path, sources):
+        elif hindered := obstacle(path, sources.outlines):
+            sources.faults.append(Fault(relative(path, sources.base), 1, *hindered))
+        elif path.suffix == ".py" and _may_hold_claims(path, sources):
             yield path
 
 

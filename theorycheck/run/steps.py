@@ -9,13 +9,13 @@ from __future__ import annotations
 import pickle
 from collections.abc import Callable, Mapping, Sequence
 from importlib import import_module
-from typing import TYPE_CHECKING, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from msgspec.structs import replace
 
-from theorycheck.evidence import Effort, Fault, Record
+from theorycheck.evidence import Fault, Record
 from theorycheck.results import Audit, Drawing
-from theorycheck.run.entries import Entry, failed_file
+from theorycheck.run.entries import Entry, Origin, failed_file
 from theorycheck.run.messages import Workplace
 from theorycheck.run.settings import Settings
 from theorycheck.run.sources import Source, located
@@ -25,7 +25,6 @@ if TYPE_CHECKING:
     from theorycheck.language.claim import BrokenClaim, Claim
 
 Value = TypeVar("Value")
-Draw: TypeAlias = "Callable[[Claim, int, int, Effort], Drawing]"
 
 
 class Request(Record, frozen=True):
@@ -48,27 +47,30 @@ def load(source: Source, place: Workplace) -> list[Entry]:
     except BaseException as error:
         file = str(located(source.file, place.base))
         return [failed_file(source.file, fault_of(error, file, 1, place.base))]
-    return [replace(entry_of(claim, place.base), origin=source) for claim in claims.values()]
+    return [entry_of(claim, place.base, source) for claim in claims.values()]
 
 
 def on_claim(
-    source: Source, name: str, work: Callable[[Claim, Workplace], Value], place: Workplace
+    origin: Origin, work: Callable[[Claim, Workplace], Value], place: Workplace
 ) -> Value | Fault:
     """What `work` makes of the claim, or the fault that stopped it."""
     from theorycheck.language.claim import Claim
     from theorycheck.language.errors import ClaimError
-    from theorycheck.run.describe import fault_of
+    from theorycheck.run.describe import fault_of, fingerprint
     from theorycheck.run.isolation import settings_restored
 
-    file, line = str(located(source.file, place.base)), 1
+    file, line = str(located(origin.source.file, place.base)), 1
     try:
-        claim = _claims(source, place).get(name)
-        if not isinstance(claim, Claim):
+        claim = _claims(origin.source, place).get(origin.name)
+        if claim:
+            file, line = claim.file, claim.line
+        # Or the statement that the reader sees would get the verdict on another.
+        if not (isinstance(claim, Claim) and fingerprint(claim) == origin.fingerprint):
             raise ClaimError(
-                f"{name} was a claim when the run began, and is none now.",
-                "Check again. If the file was not edited, make it load the same way every time.",
+                f"{origin.name} is no longer the statement that it was when the run began.",
+                "Check again. If no file was edited, make this one load the same way every time: "
+                "give each generator a seed, as in np.random.default_rng(0).",
             )
-        file, line = claim.file, claim.line
         with settings_restored():
             return work(claim, place)
     except BaseException as error:
@@ -133,8 +135,9 @@ def audit(settings: Settings, verdict: Verdict, claim: Claim, place: Workplace) 
     return audit(claim, verdict, decide_variant, seed=settings.seed)
 
 
-def paint(draw: Draw, settings: Settings, index: int, claim: Claim, place: Workplace) -> Drawing:
+def paint(settings: Settings, index: int, claim: Claim, place: Workplace) -> Drawing:
     from theorycheck.run.describe import portable_fault
+    from theorycheck.run.drawing import draw
 
     drawing = draw(claim, index, settings.seed, settings.effort)
     return replace(drawing, fault=drawing.fault and portable_fault(drawing.fault, place.base))
@@ -142,12 +145,12 @@ def paint(draw: Draw, settings: Settings, index: int, claim: Claim, place: Workp
 
 def _claims(source: Source, place: Workplace) -> dict[str, Claim | BrokenClaim]:
     from theorycheck.language.loading.loader import load
-    from theorycheck.run.isolation import settings_restored
+    from theorycheck.run.isolation import global_generators_seeded, settings_restored
 
     if source not in place.loaded:
         path, root = located(source.file, place.base), located(source.root, place.base)
         place.report_progress()
-        with settings_restored():
+        with settings_restored(), global_generators_seeded(0):
             place.loaded[source] = load(path, root).claims
         place.report_progress()
     claims: dict[str, Claim | BrokenClaim] = place.loaded[source]

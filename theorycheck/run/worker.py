@@ -3,6 +3,7 @@
 It reads pickled steps from its standard input, and answers each on its standard output.
 """
 
+import gc
 import os
 import pickle
 import signal
@@ -15,9 +16,12 @@ from typing import BinaryIO
 
 from theorycheck.run.messages import Done, Progress, Workplace
 
+_A_LIBRARY = 50  # modules
+
 
 def main() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Ctrl-C, the parent decides
+    # On Ctrl-C, the parent decides. Programs started from here would inherit SIG_IGN, and live on.
+    signal.signal(signal.SIGINT, lambda *_: None)
     requests, replies = _take_standard_streams()
     steps: SimpleQueue[bytes] = SimpleQueue()
     threading.Thread(target=_listen, args=(requests, steps), daemon=True).start()
@@ -26,15 +30,16 @@ def main() -> None:
         replies.write(pickle.dumps(message))
         replies.flush()
 
-    folder = os.getcwd()
-    sys.path.append(folder)  # last, so that an author's random.py hides no library
+    sys.path.append(os.getcwd())  # last, so that an author's random.py hides no library
     place = Workplace(Path(sys.argv[1]), lambda: reply(Progress()))
     while True:
         step = pickle.loads(steps.get())
-        started = time.process_time()
+        started, modules = time.process_time(), len(sys.modules)
         value = step(place)
-        os.chdir(folder)
         reply(Done(value, time.process_time() - started))
+        if len(sys.modules) > modules + _A_LIBRARY:
+            # A library's objects stay for good. Every full collection would go through them again.
+            gc.freeze()
 
 
 def _take_standard_streams() -> tuple[BinaryIO, BinaryIO]:

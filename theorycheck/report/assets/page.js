@@ -17,7 +17,7 @@ function matches(claim, words) {
   if (!words.length) return true;
   // A search for "refuted" must not give away an exercise.
   const parts = exercising()
-    ? "h4, :scope > .statement"
+    ? ":scope > .statement"
     : ":scope > header, .origin, :scope > .statement, .reading, .notes, .verdict, .message";
   const text = textOf(claim, parts);
   return words.every((word) => text.includes(word));

@@ -3,17 +3,18 @@ import sys
 from types import SimpleNamespace
 
 import matplotlib.figure
+import numpy as np
 import pytest
 from matplotlib import pyplot
 
 from theorycheck.language.errors import ClaimError
 from theorycheck.language.figures import Figure, figure
-from theorycheck.report.figures import draw
+from theorycheck.run.drawing import draw
 
 
 def drawn(*figures, seed=0, effort="normal"):
     claim = SimpleNamespace(figures=[Figure.of(each) for each in figures], file=__file__, line=1)
-    return draw(claim, seed, effort)
+    return [draw(claim, index, seed, effort) for index in range(len(figures))]
 
 
 @figure("Noise.", panels=2)
@@ -27,6 +28,12 @@ def test_a_figure_follows_the_seed_and_knows_the_effort():
     assert first.caption == "Noise. At quick effort."
     assert drawn(noise, effort="quick") == [first]
     assert drawn(noise, seed=1)[0].svg != first.svg
+
+
+def test_a_figure_that_uses_the_global_generator_is_repeatable():
+    dots = figure("At $\theta$.")(lambda ax: ax.plot(np.random.rand(3)))
+    assert drawn(dots) == drawn(dots)
+    assert dots.caption == r"At $\theta$."
 
 
 def test_a_plain_function_may_make_its_own_figure():

@@ -1,11 +1,9 @@
 """Running an author's figure."""
 
-from __future__ import annotations
-
 import io
 import re
 import zlib
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import matplotlib
 import matplotlib.figure
@@ -17,13 +15,12 @@ from matplotlib.collections import Collection
 from matplotlib.lines import Line2D
 
 from theorycheck.evidence import Effort
+from theorycheck.language.claim import Claim
 from theorycheck.language.errors import ClaimError
 from theorycheck.language.figures import Figure
 from theorycheck.language.loading.faults import fault_from
 from theorycheck.results import Drawing
-
-if TYPE_CHECKING:
-    from theorycheck.language.claim import Claim
+from theorycheck.run.isolation import global_generators_seeded
 
 # Okabe and Ito's colours, which the colour-blind can tell apart; the report's charts use them too.
 _COLOURS = ["#0072b2", "#d55e00", "#009e73", "#b8609a", "#c48a00", "#3aa0d8"]
@@ -56,17 +53,13 @@ _INVISIBLE_DIGITS = re.compile(r"(\.\d\d)\d+")
 _HEAVY_SVG = 200_000  # characters
 
 
-def draw(claim: Claim, seed: int, effort: Effort) -> list[Drawing]:
-    return [draw_one(claim, index, seed, effort) for index in range(len(claim.figures))]
-
-
-def draw_one(claim: Claim, index: int, seed: int, effort: Effort) -> Drawing:
+def draw(claim: Claim, index: int, seed: int, effort: Effort) -> Drawing:
     """One of the claim's figures. If its code fails, the drawing holds the fault instead."""
     figure = claim.figures[index]
     # Figures are drawn in workers, where no window must open, even at an author's show().
     pyplot.switch_backend("agg")
     try:
-        with matplotlib.rc_context():
+        with matplotlib.rc_context(), global_generators_seeded(seed):
             matplotlib.rcdefaults()  # a matplotlibrc must not change the report
             matplotlib.rcParams.update(_STYLE)
             return _paint(figure, seed, effort)
@@ -80,7 +73,7 @@ def _paint(figure: Figure, seed: int, effort: Effort) -> Drawing:
     rows, columns, size = _GRIDS[figure.panels]
     sheet = pyplot.figure(figsize=size, layout="constrained")
     axes = [sheet.add_subplot(rows, columns, panel + 1) for panel in range(figure.panels)]
-    rng = np.random.default_rng([seed % 2**64, zlib.crc32(figure.paint.__name__.encode())])
+    rng = np.random.default_rng([seed, zlib.crc32(figure.paint.__name__.encode())])
     offered = {"ax": axes[0], "axes": axes, "rng": rng, "effort": effort}
     returned = figure.paint(**{name: offered[name] for name in figure.wants})
     sheet = returned if isinstance(returned, matplotlib.figure.Figure) else pyplot.gcf()
