@@ -47,6 +47,8 @@ def check(claim: Claim, *, seed: int = 0, effort: Effort = "normal") -> Checked:
         raise ClaimError(f"{seed!r} is not a seed.", "Give a whole number, 0 or more.")
     if effort not in EFFORTS:
         raise ClaimError(f"{effort!r} is not an effort.", f"Give one of {', '.join(EFFORTS)}.")
+    if isinstance(claim, Claim):
+        claim.checked_directly = True
     # One thread, as in the workers. The limit reaches only the libraries that are loaded.
     import_module("scipy.linalg")
     with threadpool_limits(1):

@@ -4,7 +4,7 @@ import sys
 import pytest
 from IPython.core.interactiveshell import InteractiveShell
 
-from theorycheck.language.loading.loader import forget, load
+from theorycheck.language.loading.loader import load
 from theorycheck.language.printing.text import text
 
 HELPER = "from sympy import Symbol\nx = Symbol('x')\nratio = x/x\n"
@@ -60,14 +60,66 @@ def test_a_claim_without_a_name_is_not_skipped_in_silence(tmp_path):
     assert (nameless.title, nameless.fault.line) == ("Nameless", 6)
 
 
-def test_a_saved_file_is_read_again_only_after_forget(tmp_path):
-    write(tmp_path, {"a.py": '"""Old"""'})
-    assert load(tmp_path / "a.py", tmp_path).docstring == "Old"
-    write(tmp_path, {"a.py": '"""New"""'})
-    assert load(tmp_path / "a.py", tmp_path).docstring == "Old"
-    forget(tmp_path)
-    assert load(tmp_path / "a.py", tmp_path).docstring == "New"
-    assert not list(tmp_path.rglob("*.pyc"))
+@pytest.mark.parametrize(
+    "source",
+    [
+        "for k in (3, 2): d = Claim('Power', holds=x**k >= 0)",
+        "d = Claim('Power', holds=x**3 >= 0); d = 3",
+        "d = {Claim('Power', holds=x**3 >= 0)}",
+        "(lambda k: Claim('Power', holds=x**k >= 0))(3)",
+    ],
+)
+def test_a_claim_that_no_name_holds_in_the_end_is_an_error(tmp_path, source):
+    write(tmp_path, {"lost.py": HELPER + CLAIM + source})
+    lost = load(tmp_path / "lost.py", tmp_path).claims["line_6"]
+    assert (lost.title, lost.fault.line) == ("Power", 6)
+
+
+@pytest.mark.parametrize(
+    ("source", "names"),
+    [
+        ("d = {'a': [Claim('P', holds=x > 0)]}", ["d[a][0]"]),
+        ("class Week:\n    d = Claim('P', holds=x > 0)", ["Week.d"]),
+        ("__d = Claim('P', holds=x > 0)", ["__d"]),
+        (
+            "d = Claim('P', holds=x > 0, corrected_by=Claim('Q', holds=x < 0))",
+            ["d", "d.corrected_by"],
+        ),
+        ("d = Claim('P', holds=x > 0, using=[Claim('Q', holds=x > 1)])", ["d"]),
+        ("from theorycheck import check\ncheck(Claim('P', holds=x > 0))", []),
+    ],
+)
+def test_claims_are_found_wherever_they_are_kept(tmp_path, source, names):
+    write(tmp_path, {"kept.py": HELPER + CLAIM + source})
+    assert list(load(tmp_path / "kept.py", tmp_path).claims) == ["c", *names]
+
+
+def test_a_claim_from_outside_the_folder_does_not_go_to_the_first_comer(tmp_path, monkeypatch):
+    user = "from outside_lemmas import *\nd = Claim('User', holds=x < 1, using=[c])"
+    files = {"claims/a.py": user, "claims/b.py": user, "claims/z.py": "from .a import c"}
+    write(tmp_path, {"outside_lemmas.py": HELPER + CLAIM.replace("== 1", "> x"), **files})
+    monkeypatch.syspath_prepend(tmp_path)
+    a, b, z = (load(tmp_path / name, tmp_path / "claims").claims for name in files)
+    assert (list(a), list(b), list(z)) == (["c", "d"], ["c", "d"], [])
+    assert b["d"].using == (b["c"],)
+
+
+@pytest.mark.parametrize("inner", ["inner", "__init__"])
+def test_a_file_and_a_folder_may_share_a_name(tmp_path, inner):
+    files = {
+        "week.py": f"from .base import *\n{CLAIM}",
+        f"week/{inner}.py": f"from ..base import *\n{CLAIM}",
+    }
+    write(tmp_path, {"base.py": HELPER, **files})
+    for name in files:
+        assert load(tmp_path / name, tmp_path).claims["c"].file == str(tmp_path / name)
+
+
+def test_the_claims_folder_is_the_users_own(tmp_path):
+    root = tmp_path / "claims"
+    write(root, {"setup.py": HELPER, "a.py": f"from claims.setup import *\n{CLAIM}"})
+    assert list(load(root / "a.py", root).claims) == ["c"]
+    assert not list(root.rglob("*.pyc"))
 
 
 def test_latex_that_python_read_as_escapes_is_restored(claims_of):

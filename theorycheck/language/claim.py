@@ -15,7 +15,7 @@ from theorycheck.language.errors import ClaimError
 from theorycheck.language.figures import Figure
 from theorycheck.language.interop.lower import lower_all
 from theorycheck.language.loading.escapes import prose
-from theorycheck.language.loading.origin import statement_at
+from theorycheck.language.loading.origin import enrol, statement_at
 from theorycheck.language.sizes import read_sizes
 from theorycheck.language.statement import Statement
 from theorycheck.language.terms import Term, substitute
@@ -59,7 +59,8 @@ class Claim:
         caller = sys._getframe(1)
         self.file, self.line = caller.f_code.co_filename, caller.f_lineno
         self.name, self.code = statement_at(self.file, self.line)
-        self.collected = False  # by the first file that binds it, so that an import is not a copy
+        self.collected = False  # by the claim file that states it
+        self.checked_directly = False  # by `check`, so that it needs no name
         self.title = _words("The title", title)
         self.source = _words("source=", source)
         self.notes = _words("notes=", notes)
@@ -71,12 +72,8 @@ class Claim:
         self.corrected_by = (
             None if corrected_by is None else _claims("corrected_by=", [corrected_by])[0]
         )
-        self.figures = tuple(
-            map(
-                Figure.of,
-                [figures] if callable(figures) or isinstance(figures, Figure) else figures,
-            )
-        )
+        is_single = callable(figures) or isinstance(figures, Figure)
+        self.figures = tuple(map(Figure.of, [figures] if is_single else figures))
 
         conclusions = _statements("holds=", holds)
         if not conclusions:
@@ -93,6 +90,7 @@ class Claim:
         validation.validate(self.statement)
         if self.statement.is_random:
             sweep.validate(self.statement, self.sizes)
+        enrol(self)
 
     def restated(self, statement: Statement) -> Claim:
         """The same claim about another statement, as the audit tries."""

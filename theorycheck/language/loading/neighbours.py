@@ -44,7 +44,8 @@ class RelativeImports(ast.NodeTransformer):
                 and _is_local(top, folder)
             ):
                 return level, module
-        if top == self.root.name and _is_local(top, self.root.parent):
+        # Somebody else's `claims` may be importable, as this package's is from a clone.
+        if top == self.root.name and (top == "claims" or _is_local(top, self.root.parent)):
             return len(folders), rest or None
         return 0, module
 

@@ -2,9 +2,21 @@
 
 import ast
 import linecache
+import sys
+import traceback
 from bisect import bisect_right
 from functools import lru_cache
 from textwrap import dedent
+
+MADE = "__theorycheck_made__"  # a claim file's global: each claim that it built, with the line
+
+
+def enrol(claim: object) -> None:
+    """Note a new claim in the file that is being run, whichever function has built it."""
+    for frame, line in traceback.walk_stack(sys._getframe()):
+        if frame.f_code.co_name == "<module>":
+            frame.f_globals.get(MADE, {})[claim] = line
+            return
 
 
 def statement_at(file: str, line: int) -> tuple[str, str]:
