@@ -46,6 +46,7 @@ MISTAKES = [
     ("holds=x <= y & y <= a", "a <= b"),
     ("holds=norm(u, oo) <= 1, assume=[abs(u[i]) <= 1]", "for_all((i, 0, n - 1), ...)"),
     ("holds=for_all((i, m, n), u[i] > 0)", "a list"),
+    ("holds=for_all((x, y, a), x <= a)", "a list"),
     ("holds=psd(X*X.T + a)", "Identity(m)"),
     ("holds=np.eye(3)[i, 0] >= 0", 'named("A", array)'),
     ("holds=E(x) >= 0", "expectation(X)"),
@@ -61,6 +62,7 @@ MISTAKES = [
     ("holds=x**(10**9) >= 0", "symbol"),
     ("holds=x <= 10**10**10", "exp or log"),
     ("holds=psd(MatrixSymbol('C', 10**6, 10**6))", "symbol"),
+    ("holds=psd(MatrixSymbol('C', 1001, 1001))", "symbol"),
 ]
 
 

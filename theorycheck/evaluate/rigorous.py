@@ -86,7 +86,7 @@ class Rigorous(Eliminating):
         return float(0.7 + (bits / 100) ** 1.3)
 
     def product(self, left: Value, right: Value) -> Value:
-        if min(*left.shape, right.shape[1]) < _LARGE or not (_rational(left) and _rational(right)):
+        if min(*left.shape, right.shape[1]) < _LARGE or not is_rational(left, right):
             return super().product(left, right)
         self.meter.charge(
             left.size + right.size + left.size * len(right.T) * self.weight(left) / 50
@@ -201,7 +201,7 @@ class Rigorous(Eliminating):
         if not self._nonzero(matrix[~np.eye(len(matrix), dtype=bool)]):
             with suppress(Undecided):
                 return self._ascending(list(matrix.diagonal()))
-        if _rational(matrix):
+        if is_rational(matrix):
             return self._rational_eigenvalues(matrix)
         # By Weyl's inequality, each eigenvalue is within the distance to a rational matrix.
         balls = self.entrywise(ball, matrix)
@@ -241,10 +241,6 @@ class Rigorous(Eliminating):
         return enclosure.supremum(self, term, sign)
 
 
-def _rational(matrix: Value) -> bool:
-    return all(type(entry) is fmpq for entry in matrix.flat)
-
-
 def _moderate(value: Value) -> Value:
     if not abs(ball(value)) < _LARGEST_WHOLE:
         raise OutOfReach("a number is too large")
@@ -281,6 +277,15 @@ def rigorously(
 def truth(statement: Term, values: Mapping[Term, Any]) -> Truth:
     """Whether the statement holds at an exact point, or None. Raises `Undefined` if it is."""
     return rigorously(lambda evaluator: evaluator.at(statement), values)
+
+
+def entries(value: Value) -> list[Value]:
+    """Of a matrix, row by row. A scalar is its own only entry."""
+    return list(value.flat) if isinstance(value, np.ndarray) else [value]
+
+
+def is_rational(*values: Value) -> bool:
+    return all(type(entry) is fmpq for value in values for entry in entries(value))
 
 
 def as_fraction(value: Value) -> Fraction | None:

@@ -63,9 +63,8 @@ class NamedFunction:
                 f"{self.definition.name} has several variables.",
                 f'Fix the others first: named("g", x, {self.definition.name}(x, y)).',
             )
-        return shapes.scalar(
-            self.definition.body, "What is differentiated"
-        ), *self.definition.variables
+        body = shapes.scalar(self.definition.body, "What is differentiated")
+        return body, self.definition.variables[0]
 
     def _fitted(self, *arguments: Term) -> list[Term]:
         name, variables = self.definition.name, self.definition.variables
@@ -121,11 +120,8 @@ def named(name: str, *definition: Any) -> Any:
     body = lower(definition[-1])
     variables = [variable for each in definition[:-1] for variable in lower_all(each)]
     if not variables:
-        return Formula(
-            labelled(
-                body, Label(name_as_latex(name), name_as_text(name), Definition(name, (), body))
-            )
-        )
+        label = Label(name_as_latex(name), name_as_text(name), Definition(name, (), body))
+        return Formula(labelled(body, label))
     bound: list[Term] = []
     for variable in variables:
         if variable.op is not Op.SYMBOL:

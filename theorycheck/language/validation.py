@@ -2,11 +2,18 @@
 
 from dataclasses import replace
 from itertools import pairwise
+from math import prod
 
 from theorycheck.language import build, evident, shapes
 from theorycheck.language.definedness import is_infinite
 from theorycheck.language.errors import ClaimError
-from theorycheck.language.limits import MAX_DIMENSION, MAX_EXPONENT, MAX_STEPS, MAX_TERMS
+from theorycheck.language.limits import (
+    MAX_DIMENSION,
+    MAX_ENTRIES,
+    MAX_EXPONENT,
+    MAX_STEPS,
+    MAX_TERMS,
+)
 from theorycheck.language.printing.labels import keeps_its_name
 from theorycheck.language.printing.latex import domain_latex
 from theorycheck.language.sizes import Range, Sizes, listed
@@ -145,6 +152,9 @@ def _check_shape(term: Term) -> None:
             )
         if term.op in (Op.SYMBOL, Op.IDENTITY):
             _check_limit(size, MAX_DIMENSION, "A matrix size")
+    if term.op is Op.SYMBOL and term.is_matrix:
+        entries = prod(evident.literal(size) or 1 for size in (term.rows, term.columns))
+        _check_limit(build.number(entries), MAX_ENTRIES, f"The number of entries of {term}")
 
 
 def _check_limit(term: Term, limit: int, what: str) -> None:

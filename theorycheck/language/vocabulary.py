@@ -149,9 +149,9 @@ def _quantified(op: Op, variables: Any, conditions: tuple[Any, ...]) -> Formula:
             inside = within(*bound)
             bound = bound[:1]
             body = build.implies(inside, body) if op is Op.FOR_ALL else build.all_of(inside, body)
-        elif bound[0].op is Op.SYMBOL and bound[0].data.integer:
+        elif all(each.is_scalar for each in bound):
             raise ClaimError(
                 f"{variables} could be three variables, or one with its range.",
-                "Write a list for three variables, and Implies(low <= i <= high, ...) for a range.",
+                "Write a list for three variables, and Implies(low <= x <= high, ...) for a range.",
             )
     return Formula(build.quantified(op, bound, body))

@@ -9,7 +9,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from theorycheck.evaluate.algebraic import ball
+from theorycheck.evaluate import ball, entries
 from theorycheck.evidence import Approach, Effort, Plot, Point, Proof, Search, Witness
 from theorycheck.language import build
 from theorycheck.language.logic import atoms, has_quantifier
@@ -24,12 +24,12 @@ from theorycheck.refute.hunt import Hunt
 from theorycheck.refute.magnify import DIGITS
 from theorycheck.refute.minimal import closest_point
 from theorycheck.refute.plots import plots_at, plots_near
-from theorycheck.refute.points import decimal, entries, point_text
+from theorycheck.refute.points import decimal
 from theorycheck.refute.problem import Problem, without_extreme
 from theorycheck.refute.prospector import Spent
 from theorycheck.refute.quantifiers import Quantifiers
 from theorycheck.refute.sizes import on_dimensions
-from theorycheck.refute.witness import approach_of, failing_part, witness_of
+from theorycheck.refute.witness import approach_of, witness_of
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ def attack(statement: Statement, *, seed: int, effort: Effort, brief: bool = Fal
     unreached = None if search else "The conclusion could not be evaluated at any point."
     return Attack(
         undefined=_undefined(findings.undefined) if findings.undefined else None,
-        example=point_text(findings.example),
+        example=findings.example.written,
         search=search,
         plots=plots_near(typical, hunt.rng) if typical else quantifiers.plots(),
         doubt=_doubt(findings) or unreached,
@@ -123,7 +123,7 @@ def _is_closed_existential(problem: Problem) -> bool:
 
 def _refutation(hunt: Hunt, found: Checked) -> Attack:
     witness = witness_of(found)
-    atom = atoms(failing_part(hunt.problem.shown.conclusion, found))[0]
+    atom = atoms(found.failing_part)[0]
     plots = plots_at(hunt.prospector, found, atom, "counterexample")
     return Attack(witness, example=witness.point, plots=plots)
 
@@ -137,7 +137,7 @@ def _search(hunt: Hunt) -> Search | None:
 
 
 def _undefined(checked: Checked) -> tuple[Point, str]:
-    point = point_text(checked)
+    point = checked.written
     assert checked.undefined is not None and point is not None
     cause, term = checked.undefined.cause, checked.undefined.term
     place = f" in `{shown}`" if term is not None and len(shown := text(term)) <= 80 else ""
@@ -159,10 +159,10 @@ def _doubt(findings: Findings) -> str | None:
     if findings.doubt is None:
         return None
     checked, reason = findings.doubt
-    if (evaluator := checked.evaluator) is None or not findings.problem.variables:
+    if checked.evaluator is None or not findings.problem.variables:
         return f"{reason}."
     values = (
-        f"${latex(v)}$ = {', '.join(decimal(ball(e)) for e in entries(evaluator.value(v)))}"
-        for v in findings.problem.variables
+        f"${latex(v)}$ = {', '.join(decimal(ball(e)) for e in entries(value))}"
+        for v, value in checked.values.items()
     )
     return f"{reason}, near {'; '.join(values)}."

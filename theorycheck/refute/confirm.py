@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
+from functools import cached_property
 from typing import Any
 
-import numpy as np
 from flint import fmpq
 
-from theorycheck.evaluate import Meter, Rigorous, Undefined, rigorously
+from theorycheck.evaluate import Meter, Rigorous, Undefined, entries, is_rational, rigorously
 from theorycheck.evaluate.algebraic import Algebraic
+from theorycheck.evidence import Point
 from theorycheck.language.functions import is_whole
-from theorycheck.language.terms import Op, Term, walk
+from theorycheck.language.logic import has_quantifier
+from theorycheck.language.terms import Op, Term, unnamed
+from theorycheck.refute.points import point_text
 from theorycheck.refute.space import Exact, Space
 
 Foreign = Callable[[Term, Any], Any]
@@ -40,8 +43,43 @@ class Checked:
     unmet: Term | None = None  # the hypothesis that failed, or could not be decided
 
     @property
+    def values(self) -> dict[Term, Any]:
+        """Those of the statement's symbols, at a point that meets the hypotheses."""
+        assert self.evaluator is not None
+        return {v: self.evaluator.value(v) for v in self.space.problem.variables}
+
+    @cached_property
+    def written(self) -> Point | None:
+        """The value of each symbol, or None if one has no exact written form."""
+        is_known = self.evaluator is not None and is_rational(*self.values.values())
+        return point_text(self.space, self.point, self.evaluator if is_known else None)
+
+    @property
     def meets_hypotheses(self) -> bool:
         return self.status not in (Status.UNKNOWN, Status.UNMET)
+
+    @property
+    def failing_part(self) -> Term:
+        """The smallest part of a false conclusion that is false on its own account."""
+        assert self.status is Status.FAILS and self.evaluator is not None
+        part, truth = self.space.problem.shown.conclusion, self.evaluator.value
+        while part.op in (Op.IMPLIES, Op.AND):
+            claimed = part.args[1:] if part.op is Op.IMPLIES else part.args
+            part = next(each for each in claimed if truth(unnamed(each)) is False)
+        return part
+
+    @property
+    def is_counterexample(self) -> bool:
+        """Whether the conclusion fails, in a way that a reader can check at the point alone."""
+        is_failure = self.status is Status.FAILS
+        return is_failure and not has_quantifier(self.failing_part) and self.written is not None
+
+    @property
+    def fails_if_tied(self) -> bool:
+        """Whether the conclusion fails if the sides that were too close to call are equal."""
+        if self.status is not Status.TIED or self.evaluator is None:
+            return False
+        return not _holds_if_tied(self.space.problem.conclusion, self.evaluator)
 
 
 def check(
@@ -61,7 +99,8 @@ def check(
 
     def question(evaluator: Rigorous) -> Checked | None:
         nonlocal latest
-        if evaluator.algebraic and latest.status is Status.TIED and not can_tie(problem.conclusion):
+        # Equality, which balls can't show, is slow to establish, and mostly harmless.
+        if evaluator.algebraic and latest.status is Status.TIED and not latest.fails_if_tied:
             return None
         hypothesis = None
         try:
@@ -72,7 +111,7 @@ def check(
                 if not latest.meets_hypotheses:
                     latest = Checked(space, point, Status.UNKNOWN, unmet=hypothesis)
                     if (truth := evaluator.at(hypothesis)) is not True:
-                        return None if truth is None else _unmet(latest)
+                        return None if truth is None else replace(latest, status=Status.UNMET)
         except Undefined:
             return Checked(space, point, Status.UNMET, unmet=hypothesis)
         if latest.status is not Status.TIED:
@@ -91,24 +130,29 @@ def check(
     return rigorously(question, values, max_bits=max_bits, meter=meter, foreign=foreign) or latest
 
 
-def _unmet(checked: Checked) -> Checked:
-    return Checked(checked.space, checked.point, Status.UNMET, unmet=checked.unmet)
-
-
 def _identify(evaluator: Rigorous, left: Term, right: Term) -> None:
     """Two sides that are equal by construction share one value, and so compare as equal."""
     values = evaluator.at(left), evaluator.at(right)
-    if False in map(evaluator.equal, *(np.ravel(np.array(each, object)) for each in values)):
+    if False in map(evaluator.equal, *map(entries, values)):
         raise AssertionError(f"{left} was solved to equal {right}, and does not")
-    keep, replace = (right, left) if not isinstance(values[0], fmpq | Algebraic) else (left, right)
-    if not isinstance(evaluator.at(replace), fmpq):
-        evaluator.bind(replace, evaluator.at(keep))
+    kept, dropped = (left, right) if isinstance(values[0], fmpq | Algebraic) else (right, left)
+    if not isinstance(evaluator.at(dropped), fmpq):
+        evaluator.bind(dropped, evaluator.at(kept))
 
 
-def can_tie(conclusion: Term) -> bool:
-    """Whether equality, which balls can't show, could make the conclusion fail."""
-    return any(
-        term.op in (Op.LT, Op.NE, Op.NOT, Op.IMPLIES)
-        or (term.op is Op.PROPERTY and term.data in ("positive_definite", "invertible"))
-        for term in walk(conclusion)
-    )
+def _holds_if_tied(statement: Term, evaluator: Rigorous) -> bool:
+    parts = (_holds_if_tied(arg, evaluator) for arg in statement.args)
+    match statement.op:
+        case Op.AND:
+            return all(parts)
+        case Op.OR:
+            return any(parts)
+        case Op.NOT:
+            return not next(parts)
+        case Op.IMPLIES:
+            return not next(parts) or next(parts)
+    if (truth := evaluator.value(statement)) is not None:
+        return bool(truth)
+    if statement.op is Op.PROPERTY:
+        return statement.data not in ("positive_definite", "invertible")
+    return statement.op in (Op.LE, Op.EQ)

@@ -13,14 +13,13 @@ from theorycheck.language.logic import has_quantifier
 from theorycheck.language.terms import Term
 from theorycheck.refute import magnify
 from theorycheck.refute.budget import CONFIRMATION, Budget
-from theorycheck.refute.confirm import Checked, Foreign, Status, can_tie, check
+from theorycheck.refute.confirm import Checked, Foreign, Status, check
 from theorycheck.refute.coverage import Coverage, condition_numbers
-from theorycheck.refute.points import point_text
 from theorycheck.refute.problem import Problem
 from theorycheck.refute.screen import Reading, Screen
 from theorycheck.refute.sightings import Sighting, Sightings
 from theorycheck.refute.simplicity import total_cost
-from theorycheck.refute.space import Exact, Space, exact, rough_cost
+from theorycheck.refute.space import Exact, Rows, Space, exact, rough_cost
 
 _WIDEST_CLOSE_CALL = 250
 _TINY_POINT = 3
@@ -75,18 +74,18 @@ class Findings:
         if status in (Status.HOLDS, Status.TIED, Status.FAILS):
             self.coverage.counts["rigorous"] += 1
             self.evaluated = True
+        if checked.is_counterexample:
+            raise Broken(checked)
         if has_quantifier(self.problem.conclusion) and status in (Status.MET, Status.FAILS):
             self.suspect(checked, "The search could not show that what is claimed to exist does")
         elif status is Status.FAILS:
-            if point_text(checked) is not None:
-                raise Broken(checked)
             self.suspect(checked, "The claim fails at a point that has no exact written form")
-        elif status is Status.UNDEFINED and not self.undefined and point_text(checked) is not None:
+        elif status is Status.UNDEFINED and not self.undefined and checked.written is not None:
             self.undefined = checked
-        elif status is Status.TIED and can_tie(self.problem.conclusion) and _is_tiny(point):
+        elif checked.fails_if_tied and _is_tiny(point):
             self.suspect(checked, "Two sides that must differ agree to 300 digits")
         is_simpler = not self.example or total_cost(point) < total_cost(self.example.point)
-        if is_simpler and checked.meets_hypotheses and point_text(checked) is not None:
+        if is_simpler and checked.meets_hypotheses and checked.written is not None:
             self.example = checked
         return checked
 
@@ -138,12 +137,10 @@ class Findings:
             if count and not self.quantified:
                 self._magnify(screen, reading, conditions)
 
-    def find_example(self, space: Space, reading: Reading) -> None:
-        for index in _simplest(reading, reading.feasible, 0 if self.example else 2):
-            checked = self.rigorous(
-                space, exact(reading.rows[index]), suspected=True, conclude=False
-            )
-            if checked.meets_hypotheses and point_text(checked) is not None:
+    def find_example(self, space: Space, rows: Rows) -> None:
+        for row in rows[np.argsort(rough_cost(rows), kind="stable")[:2]]:
+            checked = self.rigorous(space, exact(row), suspected=True, conclude=False)
+            if checked.meets_hypotheses and checked.written is not None:
                 self.example = checked
                 return
 

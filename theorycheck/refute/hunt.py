@@ -28,6 +28,7 @@ _TERMS_PER_STEP = 20  # a sum is evaluated in bulk, and so may be longer than an
 _PILOT = 500  # points by which the cost of a scan is measured
 _FIRST_LOOK = 2e5
 _ALWAYS_SAMPLED = 4
+_HUGE = 100_000  # numbers in a point
 _CHASE = 100
 _NEAR_TIE = 1e-7
 _PLANNING = 300  # the work of a construction, for each hypothesis
@@ -144,6 +145,10 @@ class Hunt:
                 continue
             surveys = [found for sizes in chosen if (found := self.prospector.survey(plan, sizes))]
             findings.coverage.counts["probe"] += any(s.reading.feasible.any() for s in surveys)
+            if surveys and not is_condition and not any(s.reading.valued.any() for s in surveys):
+                # A set beyond the range of float64, such as log(x) > 1000, is within that of balls.
+                space, ones = surveys[0].screen.space, surveys[0].reading.rows[0]
+                findings.settle(space, exact(np.where(space.kinds == "fraction", 0.5, ones)))
             if is_condition and surveys and not findings.undefined:
                 self.prospector.descend_from(
                     surveys[-1], budget.starts // 3, budget.iterations // 3
@@ -233,10 +238,16 @@ class Hunt:
 
     def _meet_hypotheses(self) -> None:
         """A last try that leaves the conclusion aside, in case it was too costly to evaluate."""
-        for sizes in self.sizes[:2]:
-            space = Space(
-                self.problem, general_plans(self.problem, self.rng, 1)[0].construction, sizes
-            )
-            rows = Sampler(space, self.rng, SHORT).draw(8 + 2000 // (1 + space.width), SIMPLE)
+        (plan,) = general_plans(self.problem, self.rng, 1)
+        constructions = direct(self.problem, self.rng), plan.construction
+        for sizes, construction in product(self.sizes[:2], constructions):
+            if self.findings.example:
+                return
+            space = Space(self.problem, construction, sizes)
+            sampler = Sampler(space, self.rng, SHORT)
+            # The first row has identity matrices, which exact arithmetic handles at any size.
+            rows = sampler.draw(1 if space.width > _HUGE else 8 + 2000 // (1 + space.width), SIMPLE)
             with suppress(OutOfReach, Undefined):
-                self.findings.find_example(space, self.prospector.screen(space, TRUE).read(rows))
+                if len(rows) > 1:
+                    rows = rows[self.prospector.screen(space, TRUE).read(rows).feasible]
+                self.findings.find_example(space, rows)

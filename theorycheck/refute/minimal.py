@@ -7,8 +7,7 @@ from contextlib import suppress
 
 import numpy as np
 
-from theorycheck.evaluate import OutOfReach, Undecided, Undefined
-from theorycheck.evaluate.algebraic import ball
+from theorycheck.evaluate import OutOfReach, Undecided, Undefined, ball, is_rational
 from theorycheck.language.limits import MAX_STEPS
 from theorycheck.refute.budget import SHRINKING
 from theorycheck.refute.confirm import Checked, Status
@@ -16,7 +15,6 @@ from theorycheck.refute.construction import direct
 from theorycheck.refute.descent import descend
 from theorycheck.refute.findings import Broken
 from theorycheck.refute.plans import general_plans
-from theorycheck.refute.points import is_rational, point_text
 from theorycheck.refute.prospector import SHORT, WIDEST_DESCENT, Prospector, Spent
 from theorycheck.refute.sampling import Sampler
 from theorycheck.refute.screen import Reading
@@ -36,7 +34,8 @@ def minimal(prospector: Prospector, found: Checked, candidates: list[Sizes]) -> 
         deep := _deepened(prospector, found)
     ):
         simple = min(simple, shrunk(prospector, deep), key=point_cost)
-    if not _is_rational(simple) and (sparse := _among_diagonal_matrices(prospector, found)):
+    has_irrationals = not is_rational(*simple.values.values())
+    if has_irrationals and (sparse := _among_diagonal_matrices(prospector, found)):
         simple = min(simple, shrunk(prospector, sparse), key=point_cost)
     found = prospector.findings.example = simple
     sizes = found.space.sizes
@@ -70,12 +69,7 @@ def _deepened(prospector: Prospector, found: Checked) -> Checked | None:
     if deepest is None:
         return None
     checked = prospector.findings.rigorous(found.space, exact(deepest), suspected=True)
-    return checked if checked.status is Status.FAILS and point_text(checked) is not None else None
-
-
-def _is_rational(found: Checked) -> bool:
-    assert found.evaluator is not None
-    return all(is_rational(found.evaluator.value(v)) for v in found.space.problem.variables)
+    return checked if checked.is_counterexample else None
 
 
 def _among_diagonal_matrices(prospector: Prospector, found: Checked) -> Checked | None:
@@ -110,7 +104,7 @@ def closest_point(prospector: Prospector, work: float) -> Checked | None:
     candidates = sightings.as_close()
     for sighting in filter(None, (*candidates[:3], *candidates[3:][-2:], sightings.typical)):
         found = prospector.findings.rigorous(sighting.screen.space, exact(sighting.row))
-        if found.status in _STANDING and point_text(found) is not None:
+        if found.status in _STANDING and found.written is not None:
             break
     else:
         return None
@@ -144,7 +138,9 @@ def _shrink(
 
     def confirm(space: Space, point: Exact) -> Checked | None:
         checked = prospector.findings.rigorous(space, point, suspected=statuses is not _STANDING)
-        return checked if checked.status in statuses and point_text(checked) is not None else None
+        is_shown = checked.is_counterexample or checked.status is not Status.FAILS
+        is_alike = checked.status in statuses and is_shown and checked.written is not None
+        return checked if is_alike else None
 
     shrinker = Shrinker(
         lambda space: prospector.screen(space, steps=steps),

@@ -59,7 +59,9 @@ def probes(problem: Problem, rng: np.random.Generator) -> Iterator[Plan]:
     if len(edges) > 1:
         aims.append((build.all_of(*(build.eq(*edge.args) for edge in edges)), conclusion))
     for hint, goal in aims:
-        yield Plan(construct(problem, Workshop(rng), [hint, *given]), goal)
+        workshop = Workshop(rng)
+        workshop.relative = hint.op in (Op.LE, Op.LT) and goal is conclusion
+        yield Plan(construct(problem, workshop, [hint, *given]), goal)
 
 
 def branches(conclusion: Term) -> list[Term]:

@@ -8,17 +8,18 @@ from typing import Any
 import numpy as np
 from flint import arb, fmpq
 
-from theorycheck.evaluate import Meter, Rigorous, Undecided, Undefined
-from theorycheck.evaluate.algebraic import Algebraic, ball
+from theorycheck.evaluate import Meter, Rigorous, Undecided, Undefined, ball, entries
+from theorycheck.evaluate.algebraic import Algebraic
 from theorycheck.evidence import Point
 from theorycheck.language import build
 from theorycheck.language.terms import Op, Term
-from theorycheck.refute.confirm import Checked
+from theorycheck.refute.space import Exact, Space
 
 # Rationals stay exact to 16 times this many bits, which Python still turns into text.
 _BITS = 512
 _LONGEST_FORMULA = 80  # nodes
 _LONGEST_SHOWN = 32  # bits
+_LARGEST_ARGUMENT = {Op.POW: 100, "gamma": 1200, "factorial": 1200, "floor": 1e99, "ceiling": 1e99}
 _WRITABLE = (Op.ADD, Op.NEG, Op.MUL, Op.DIV, Op.POW, Op.APPLY, Op.MAX, Op.MIN, Op.CONSTANT)
 
 
@@ -26,11 +27,9 @@ class _Unwritable(Exception):
     """A value is known only as a ball."""
 
 
-def point_text(checked: Checked) -> Point | None:
-    """The value of each symbol, or None if one has no exact written form."""
-    space = checked.space
+def point_text(space: Space, point: Exact, evaluator: Rigorous | None) -> Point | None:
+    """Without an `evaluator` that holds the symbols' values, they are worked out exactly."""
     definitions = {each.symbol: each.value for each in space.construction.definitions}
-    evaluator = checked.evaluator
 
     def text(value: Any, term: Term) -> str:
         assert evaluator is not None
@@ -42,8 +41,8 @@ def point_text(checked: Checked) -> Point | None:
 
     try:
         variables = space.problem.variables
-        if evaluator is None or not all(is_rational(evaluator.value(v)) for v in variables):
-            evaluator = Rigorous(space.values(checked.point), bits=_BITS, meter=Meter(2e6))
+        if evaluator is None:
+            evaluator = Rigorous(space.values(point), bits=_BITS, meter=Meter(2e6))
             space.construction.complete(evaluator)
         with evaluator.context():
             return {
@@ -54,14 +53,6 @@ def point_text(checked: Checked) -> Point | None:
             }
     except (_Unwritable, Undecided, Undefined):
         return None
-
-
-def entries(value: Any) -> list[Any]:
-    return list(value.flat) if isinstance(value, np.ndarray) else [value]
-
-
-def is_rational(value: Any) -> bool:
-    return all(isinstance(entry, fmpq) for entry in entries(value))
 
 
 def _root(number: Algebraic) -> Any:
@@ -95,15 +86,19 @@ def _expression(
         return sympy.Rational(int(value.p), int(value.q))
     if term.is_scalar and (term in definitions or term.op is Op.GUARD):
         return _expression(definitions.get(term) or term.args[0], evaluator, definitions, fuel)
-    # A long rational, as from a high power, would be worked out by SymPy to its last digit.
-    is_long = term.op is Op.POW and not abs(ball(evaluator.at(term.args[1]))) < 100
-    if not term.is_scalar or term.op not in _WRITABLE or is_long:
+    if not term.is_scalar or term.op not in _WRITABLE or _is_too_long(term, evaluator):
         raise _Unwritable
     holes = [build.symbol(f"hole{position}") for position in range(len(term.args))]
     parts = (_expression(arg, evaluator, definitions, fuel) for arg in term.args)
     return to_sympy(term.with_args(*holes)).xreplace(
         dict(zip(map(to_sympy, holes), parts, strict=True))
     )
+
+
+def _is_too_long(term: Term, evaluator: Rigorous) -> bool:
+    """Whether SymPy would set out to compute an enormous number to its last digit."""
+    largest = _LARGEST_ARGUMENT.get(term.data if term.op is Op.APPLY else term.op)
+    return largest is not None and not abs(ball(evaluator.at(term.args[-1]))) < largest
 
 
 def side_texts(values: list[Any]) -> list[str]:

@@ -15,7 +15,6 @@ from theorycheck.refute.budget import INNER, Budget
 from theorycheck.refute.confirm import Checked
 from theorycheck.refute.hunt import Hunt
 from theorycheck.refute.plots import plots_at
-from theorycheck.refute.points import point_text
 from theorycheck.refute.problem import Problem
 
 
@@ -66,7 +65,7 @@ class Quantifiers:
 
     def proof(self, conclusion: Term) -> Proof:
         """For a statement without free symbols that was found to hold."""
-        points = [point_text(found) or {} for _, found in self.witnesses]
+        points = [found.written or {} for _, found in self.witnesses]
         steps = [Step("Take these values.", _assignments(point)) for point in points]
         reason = "At these values the conditions hold, in exact or ball arithmetic."
         if not steps:

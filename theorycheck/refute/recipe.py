@@ -105,6 +105,8 @@ class Workshop:
         # Whether symmetric matrices are made from their eigenvalues, and from one shared basis.
         self.spectral = self.commuting = False
         self.bases: dict[Term, Term] = {}
+        # Whether a distance from a bound is in proportion to it: 1 is nothing beside exp(1000).
+        self.relative = False
 
     def coin(self) -> bool:
         return bool(self.rng.integers(2))

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 import numpy as np
 
 from theorycheck.refute.space import WHOLE_KINDS, Block, Rows, Space
@@ -137,29 +139,29 @@ class Sampler:
         )
         graded = 2.0 ** -np.round(42 * rng.random((count, rows, 1)) ** 2)
         mirrored = dense.mT if rows == columns else dense[:, ::-1]
-        families = {
-            "dense": dense,
-            "diagonal": dense * eye,
-            "low rank": low_rank,
-            "identity": eye,
-            "single": single,
-            "ones": np.ones(shape),
-            "zero": np.zeros(shape),
-            "triangular": np.triu(dense),
-            "symmetric": dense + mirrored,
-            "skew": dense - mirrored,
-            "equicorrelated": eye + dense[:, :1, :1],
-            "nearly singular": low_rank + tiny * dense,
-            "nearly identity": eye + tiny * dense,
-            "graded": graded * dense,
-            "graded diagonal": graded * eye,
+        families: dict[str, Callable[[], Rows]] = {
+            "dense": lambda: dense,
+            "diagonal": lambda: dense * eye,
+            "low rank": lambda: low_rank,
+            "identity": lambda: eye,
+            "single": lambda: single,
+            "ones": lambda: np.ones(shape),
+            "zero": lambda: np.zeros(shape),
+            "triangular": lambda: np.triu(dense),
+            "symmetric": lambda: dense + mirrored,
+            "skew": lambda: dense - mirrored,
+            "equicorrelated": lambda: eye + dense[:, :1, :1],
+            "nearly singular": lambda: low_rank + tiny * dense,
+            "nearly identity": lambda: eye + tiny * dense,
+            "graded": lambda: graded * dense,
+            "graded diagonal": lambda: graded * eye,
         }
-        menus = [
-            np.array([[*families].index(name) for name in menu]) for menu in (*_MENUS, _ALWAYS)
-        ]
-        choice = np.choose(styles.clip(max=WIDE), [self._pick(menu, count) for menu in menus[:-1]])
-        choice[:fixed] = menus[-1][:fixed]
-        matrices = np.choose(per_matrix(choice), list(families.values()))
+        picks = [self._pick(np.array(menu), count) for menu in _MENUS]
+        choice = np.choose(styles.clip(max=WIDE), picks)
+        choice[:fixed] = _ALWAYS[:fixed]
+        matrices = np.empty((count, *shape))
+        for name in np.unique(choice):
+            np.copyto(matrices, families[name](), where=per_matrix(choice == name))
         reach = np.choose(styles, [0, 1, 12, 100, 0])
         return np.asarray(matrices * per_matrix(2.0 ** np.round(reach * rng.uniform(-1, 1, count))))
 

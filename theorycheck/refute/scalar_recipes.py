@@ -49,8 +49,11 @@ def scalar_recipe(symbol: Term, hypotheses: list[Term], workshop: Workshop) -> R
         low, high = build.maximum(*lows), build.minimum(*highs)
         value = _between(symbol, low, high, workshop)
     else:
+        end = build.maximum(*lows) if lows else build.minimum(*highs)
         offset = workshop.parameter(symbol, one_sided)
-        value = add(build.maximum(*lows), offset) if lows else sub(build.minimum(*highs), offset)
+        if workshop.relative:
+            offset = mul(offset, build.maximum(apply("abs", end), ONE))
+        value = add(end, offset) if lows else sub(end, offset)
     recipe.definition = Definition(symbol, value)
     return recipe
 

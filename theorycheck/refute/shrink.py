@@ -8,8 +8,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from theorycheck.evaluate import OutOfReach, Undefined, as_fraction
-from theorycheck.evaluate.algebraic import ball
+from theorycheck.evaluate import OutOfReach, Undefined, as_fraction, ball, entries
 from theorycheck.language.terms import Term
 from theorycheck.refute.confirm import Checked
 from theorycheck.refute.construction import Construction
@@ -18,6 +17,7 @@ from theorycheck.refute.simplicity import IRRATIONAL_COST, cost, simpler, to_dig
 from theorycheck.refute.space import WHOLE_KINDS, Exact, Move, Space, moved
 
 _TOPS = (1, 2, 3, 4, 5, 6, 8, 10, 15, 20, 30, 50, 100, 300, 1000, 10**4, 10**6)
+_WIDEST = 20_000  # numbers in a point. Nobody checks a larger one by hand
 _ROUNDS = 30
 _CHECKS_PER_ROUND = 60
 _SINGLE_MOVES = 1500
@@ -36,7 +36,7 @@ class Shrinker:
         """First in the parameters, which keep the hypotheses, then in the symbols themselves."""
         found = self.simplified(self.cropped(found))
         for construction in plainer:
-            if not found.space.construction.definitions:
+            if not found.space.construction.definitions or found.space.width > _WIDEST:
                 break
             space = Space(found.space.problem, construction, found.space.sizes)
             if (start := _own_values(found, space)) is None:
@@ -78,6 +78,8 @@ class Shrinker:
         return found
 
     def _step(self, space: Space, point: Exact) -> Checked | None:
+        if space.width > _WIDEST:
+            return None
         gains: list[tuple[float, Move]] = []
         for move in (*roundings(space, point), *_single_moves(space, point)):
             move = {index: value for index, value in move.items() if value != point[index]}
@@ -117,12 +119,8 @@ class Shrinker:
 
 def point_cost(found: Checked) -> tuple[int, float]:
     """The dimensions first, then the symbols' own values."""
-    assert found.evaluator is not None
-    values = [found.evaluator.value(variable) for variable in found.space.problem.variables]
-    entries = [
-        as_fraction(entry) for value in values for entry in np.ravel(np.array(value, object))
-    ]
-    size = sum(IRRATIONAL_COST if entry is None else cost(entry) for entry in entries)
+    numbers = [as_fraction(entry) for value in found.values.values() for entry in entries(value)]
+    size = sum(IRRATIONAL_COST if number is None else cost(number) for number in numbers)
     return sum(found.space.sizes.values()), size
 
 
@@ -165,26 +163,26 @@ def _single_moves(space: Space, point: Exact) -> Iterator[Move]:
 
 
 def _kept(found: Checked, dimension: Term, dropped: slice) -> Move:
-    entries: list[Fraction] = []
+    kept: list[Fraction] = []
     for block in found.space.blocks:
         values = np.array(found.point[block.span], dtype=object).reshape(block.shape)
         for axis, side in enumerate(block.parameter.term.shape or ()):
             values = np.delete(values, dropped, axis) if side is dimension else values
-        entries += values.ravel().tolist()
-    return dict(enumerate(entries))
+        kept += values.ravel().tolist()
+    return dict(enumerate(kept))
 
 
 def _own_values(found: Checked, space: Space) -> Exact | None:
     """The point in a space whose parameters are the symbols, with irrational values rounded."""
     assert found.evaluator is not None
-    entries: list[Fraction] = []
+    point: list[Fraction] = []
     for block in space.blocks:
         value = found.evaluator.value(block.parameter.origin)
         if np.shape(value) != block.shape or block.parameter.kind == "sign":
             value = np.full(block.shape, found.evaluator.convert(1))
-        for entry in np.ravel(np.array(value, dtype=object)):
+        for entry in entries(value):
             if not 1e-250 < abs(float(ball(entry))) < 1e250 and as_fraction(entry) != 0:
                 return None
             rational = as_fraction(entry)
-            entries.append(Fraction(float(ball(entry))) if rational is None else rational)
-    return tuple(entries) if all(map(space.admits, range(space.width), entries)) else None
+            point.append(Fraction(float(ball(entry))) if rational is None else rational)
+    return tuple(point) if all(map(space.admits, range(space.width), point)) else None

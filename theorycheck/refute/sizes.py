@@ -5,6 +5,7 @@ from itertools import product
 import numpy as np
 
 from theorycheck.evaluate import Floats
+from theorycheck.language.limits import MAX_DIMENSION
 from theorycheck.language.logic import has_quantifier
 from theorycheck.language.terms import Term, walk
 from theorycheck.refute.problem import Problem
@@ -17,7 +18,6 @@ _FEW = 4
 _GRID = 20_000
 # A statement's own constant is tried as a dimension up to this size, or beyond if nothing else is.
 _LARGEST_GUESS = 100
-_LARGEST = 2_000
 
 
 def candidate_sizes(problem: Problem, rng: np.random.Generator) -> list[Sizes]:
@@ -25,7 +25,7 @@ def candidate_sizes(problem: Problem, rng: np.random.Generator) -> list[Sizes]:
     dimensions = problem.dimensions
     if not dimensions:
         return [{}]
-    mentioned = {int(c) + step for c in problem.constants if c <= _LARGEST for step in (0, 1)}
+    mentioned = {int(c) + step for c in problem.constants if c <= MAX_DIMENSION for step in (0, 1)}
     usual = sorted({*_SMALL, *_LARGER, *(size for size in mentioned if size <= _LARGEST_GUESS)})
     for values in (usual, sorted({*range(_LARGEST_GUESS + 1), *mentioned})):
         grid = _grid(values, len(dimensions), rng)
@@ -91,7 +91,7 @@ def _allowed(problem: Problem, grid: np.ndarray) -> np.ndarray:
     for side in {side for term in problem.shown.subterms for side in term.shape or ()}:
         if side.free <= set(problem.dimensions):
             size = floats.value(side)
-            allowed &= (size >= 1) & (size == np.floor(size)) & (size <= _LARGEST)
+            allowed &= (size >= 1) & (size == np.floor(size)) & (size <= MAX_DIMENSION)
     for hypothesis in on_dimensions(problem):
         if not any(term.is_matrix for term in walk(hypothesis)):
             allowed &= floats.value(hypothesis) == 1

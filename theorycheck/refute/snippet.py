@@ -11,7 +11,7 @@ from typing import Any
 from theorycheck.evaluate.structure import peaks_at_an_end
 from theorycheck.evidence import Point
 from theorycheck.language.functions import FUNCTIONS
-from theorycheck.language.logic import has_quantifier
+from theorycheck.language.logic import atoms, has_quantifier
 from theorycheck.language.printing.printer import typed_sides
 from theorycheck.language.printing.text import text
 from theorycheck.language.terms import CONNECTIVES, Op, Term
@@ -36,18 +36,24 @@ def snippet(
     point: Point,
     atom: Term,
     digits: int | None,
-    has_value: Callable[[Term], bool],
+    value_of: Callable[[Term], Any],
 ) -> str:
-    """`digits` is None if rationals are enough. The sides of `atom` are printed."""
-    writer = _Writer(problem, digits is None, has_value)
+    """`digits` is None if rationals are enough. The sides of `atom` are printed.
+
+    `value_of` gives a term's value at the point, or None if it has none.
+    """
+    writer = _Writer(problem, digits is None, value_of)
     for variable in problem.variables:
         writer.lines.append(f"{writer.name(variable)} = {_value(point[variable.data.name])}")
     for hypothesis in problem.hypotheses:
         if has_quantifier(hypothesis):
-            writer.lines.append(f"# Decided separately: {' '.join(text(hypothesis).split())}")
+            writer.lines.append(_decided_separately(hypothesis))
         else:
             code = writer.code(hypothesis)
             writer.lines.append(f"assert {code}")
+    for part in filter(has_quantifier, atoms(problem.conclusion)):
+        writer.lines.append(_decided_separately(part))
+        writer.define(part, str(value_of(part)))
     sides = typed_sides(atom)
     for label, side in zip(("left", "right"), sides, strict=False):
         code = writer.code(side)
@@ -62,12 +68,15 @@ def snippet(
     for name, code in reversed((RATIONAL_HELPERS if digits is None else HELPERS).items()):
         if any(re.search(rf"(?<![\w.]){name}\(", user) for user in (body, *helpers)):
             helpers.insert(0, code)
-    header = ["import mpmath as mp"] * any("mp." in code for code in helpers) + [
-        "import sympy as sp"
-    ]
+    header = ["import mpmath as mp"] if any("mp." in code for code in helpers) else []
+    header.append("import sympy as sp")
     if any("DIGITS" in code for code in helpers):
         header += ["", f"DIGITS = {digits or 100}"]
     return "\n\n".join(["\n".join(header), *helpers, body]) + "\n"
+
+
+def _decided_separately(statement: Term) -> str:
+    return f"# Decided separately: {' '.join(text(statement).split())}"
 
 
 def _value(value: str | list[list[str]]) -> str:
@@ -85,8 +94,8 @@ def _is_sympy(term: Term) -> bool:
 
 
 class _Writer:
-    def __init__(self, problem: Problem, exact: bool, has_value: Callable[[Term], bool]) -> None:
-        self.exact, self.has_value = exact, has_value
+    def __init__(self, problem: Problem, exact: bool, value_of: Callable[[Term], Any]) -> None:
+        self.exact, self.value_of = exact, value_of
         self.lines: list[str] = []
         self.names: dict[Term, str] = {}
         self.taken = {*_BUILT_IN.split(), *HELPERS, *keyword.kwlist}
@@ -100,6 +109,11 @@ class _Writer:
             self.names[symbol] = self._unused(wanted if wanted[:1].isalpha() else f"v{wanted}")
         return self.names[symbol]
 
+    def define(self, term: Term, code: str) -> str:
+        self.names[term] = self._unused(f"part{len(self.lines)}")
+        self.lines.append(f"{self.names[term]} = {code}")
+        return self.names[term]
+
     def _unused(self, name: str) -> str:
         while name in self.taken:
             name += "_"
@@ -112,10 +126,9 @@ class _Writer:
         code, binds = self._written(term)
         is_shared = (self.uses[term] > 1 and len(code) > _LONG) or (self.depth and "(" in code)
         is_plain = term.is_statement or not _is_sympy(term)
-        if is_shared and not is_plain and term.free <= self.variables and self.has_value(term):
-            self.names[term] = self._unused(f"part{len(self.lines)}")
-            self.lines.append(f"{self.names[term]} = {code}")
-            return self.names[term]
+        is_worth_a_name = is_shared and not is_plain and term.free <= self.variables
+        if is_worth_a_name and self.value_of(term) is not None:
+            return self.define(term, code)
         return code if binds >= needs else f"({code})"
 
     def _number(self, term: Term, needs: int) -> str:
@@ -149,9 +162,8 @@ class _Writer:
             case Op.PIECEWISE:
                 cases = zip(args[::2], args[1::2], strict=True)
                 parts = [f"{self._number(a, _SUM)} if {code(b, _RELATION)} else " for a, b in cases]
-                return "(" + ("".join(parts) + "sp.nan").removesuffix(
-                    " if True else sp.nan"
-                ) + ")", _ATOM
+                chain = ("".join(parts) + "sp.nan").removesuffix(" if True else sp.nan")
+                return f"({chain})", _ATOM
             case Op.GUARD:
                 return self._number(args[0], _ATOM), _ATOM
             case _ if op in _SIGNS:
@@ -162,17 +174,16 @@ class _Writer:
                     parts[0] = f"not {parts[0]}"
                 return (" and " if op is Op.AND else " or ").join(parts), _LOGIC
             case Op.PROPERTY:
-                return (RATIONAL_PROPERTIES if self.exact else PROPERTIES)[term.data].format(
-                    code(args[0], _ATOM)
-                ), _ATOM
+                templates = RATIONAL_PROPERTIES if self.exact else PROPERTIES
+                return templates[term.data].format(code(args[0], _ATOM)), _ATOM
             case _ if term.bound or op is Op.ITERATE:
                 return self._loop(term), _ATOM
         return self._call(term), _ATOM
 
     def _relation(self, term: Term) -> str:
-        sign, sides = _SIGNS[term.op], term.args
-        if term.op in (Op.LE, Op.LT) and term.data:
-            sign, sides = sign.replace("<", ">"), sides[::-1]
+        sign, sides = _SIGNS[term.op], typed_sides(term)
+        if term.data:
+            sign = sign.replace("<", ">")
         if self.exact:
             return f"{self.code(sides[0], _SUM)} {sign} {self.code(sides[1], _SUM)}"
         left, right = map(self.code, sides)
@@ -223,10 +234,10 @@ class _Writer:
         low, high = self._number(args[1], _SUM), self._number(args[2], _SUM)
         if not binder.bound[0].data.integer:
             is_simple = peaks_at_an_end(term) and "sp.oo" not in low + high
-            points: Any = f"({low}, {high})"
             if not is_simple:
                 sign = 1 if op is Op.MAX_OVER else -1
                 return f"extreme(lambda {variables}: {body}, {low}, {high}, {sign})"
+            points = f"({low}, {high})"
         else:
             points = f"integers({low}, {high})"
         terms = f"[{body} for {variables} in {points}]"

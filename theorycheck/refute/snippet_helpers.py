@@ -58,6 +58,8 @@ def difference(a, b):
     """a - b: exactly if it is rational, and otherwise to DIGITS digits."""
     if sp.S(a - b).is_Rational:
         return a - b
+    if not (a - b).has(sp.Add, sp.Float):  # nothing cancels, however small it is
+        return sp.N(a - b, 2 * DIGITS)
     a, b = sp.N(a, 2 * DIGITS), sp.N(b, 2 * DIGITS)
     return a - b if abs(a - b) * 10**DIGITS > max(1, abs(a)) else 0
 

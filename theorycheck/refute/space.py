@@ -81,7 +81,9 @@ def moved(point: Exact, move: Move) -> Exact:
 
 
 def exact(row: Rows) -> Exact:
-    return tuple(map(_meant, row.tolist()))
+    values = row.tolist()
+    meant = {value: _meant(value) for value in set(values)}
+    return tuple(map(meant.__getitem__, values))
 
 
 def _meant(value: float) -> Fraction:

@@ -4,12 +4,21 @@ from __future__ import annotations
 
 from contextlib import suppress
 from math import log, log10
+from typing import Any
 
 import numpy as np
 from flint import arb
 
-from theorycheck.evaluate import Floats, Meter, Rigorous, Undecided, Undefined
-from theorycheck.evaluate.algebraic import ball
+from theorycheck.evaluate import (
+    Floats,
+    Meter,
+    Rigorous,
+    Undecided,
+    Undefined,
+    ball,
+    entries,
+    is_rational,
+)
 from theorycheck.evaluate.structure import peaks_at_an_end
 from theorycheck.evidence import Approach, Witness
 from theorycheck.language import evident
@@ -20,43 +29,30 @@ from theorycheck.language.printing.printer import typed_sides
 from theorycheck.language.terms import Op, Term, unnamed
 from theorycheck.refute.confirm import Checked, Status
 from theorycheck.refute.margins import margin_of, tightest_atom
-from theorycheck.refute.points import entries, is_rational, point_text, side_texts
+from theorycheck.refute.points import side_texts
 from theorycheck.refute.snippet import snippet
 
 
-def failing_part(conclusion: Term, found: Checked) -> Term:
-    """The smallest part of a false statement that is false on its own account."""
-    assert found.evaluator is not None
-    if conclusion.op is Op.IMPLIES:
-        return failing_part(conclusion.args[1], found)
-    if conclusion.op is Op.AND:
-        parts = (part for part in conclusion.args if found.evaluator.value(unnamed(part)) is False)
-        return failing_part(next(parts), found)
-    return conclusion
-
-
 def witness_of(found: Checked) -> Witness:
-    problem, evaluator, point = found.space.problem, found.evaluator, point_text(found)
+    problem, evaluator, point = found.space.problem, found.evaluator, found.written
     assert found.status is Status.FAILS and evaluator is not None and point is not None
     evaluator.meter = Meter()
-    part = failing_part(problem.shown.conclusion, found)
+    part = found.failing_part
     atom = atoms(unnamed(part))[0]
 
-    def has_value(term: Term) -> bool:
+    def value_of(term: Term) -> Any:
         with suppress(Undefined, Undecided):
-            return evaluator.value(term) is not None
-        return False
+            return evaluator.value(term)
+        return None
 
     reached = [a for each in (*problem.hypotheses, problem.conclusion) for a in atoms(each)]
     sides = [side for each in reached if not has_quantifier(each) for side in each.args]
-    values = [evaluator.value(term) for term in (*sides, *problem.variables) if has_value(term)]
+    values = [value for value in map(value_of, (*sides, *problem.variables)) if value is not None]
     is_exact = not any(isinstance(entry, arb) for value in values for entry in entries(value))
-    is_plain = all(map(is_rational, values)) and not evaluator.algebraic
+    is_plain = is_rational(*values) and not evaluator.algebraic
     is_plain &= not any(map(_is_numerical, problem.subterms))
     is_plain &= all(
-        term.free <= set(problem.variables)
-        and has_value(term)
-        and is_rational(evaluator.value(term))
+        term.free <= set(problem.variables) and is_rational(value_of(term))
         for term in map(_needs_rationals, problem.subterms)
         if term is not None
     )
@@ -66,7 +62,7 @@ def witness_of(found: Checked) -> Witness:
         "exact" if is_exact else "ball",
         latex(part),
         _sides(atom, evaluator),
-        snippet(problem, point, atom, digits, has_value),
+        snippet(problem, point, atom, digits, value_of),
     )
 
 
@@ -101,13 +97,12 @@ def _sides(atom: Term, evaluator: Rigorous) -> list[str]:
 
 
 def approach_of(closest: Checked) -> Approach | None:
-    problem, evaluator, point = closest.space.problem, closest.evaluator, point_text(closest)
+    problem, evaluator, point = closest.space.problem, closest.evaluator, closest.written
     assert evaluator is not None and point is not None
     evaluator.meter = Meter()
     with suppress(Undefined, Undecided):
-        rough = {
-            v: np.vectorize(lambda e: float(ball(e)))(evaluator.value(v)) for v in problem.variables
-        }
+        as_floats = np.vectorize(lambda entry: float(ball(entry)))
+        rough = {variable: as_floats(value) for variable, value in closest.values.items()}
         atom = tightest_atom(problem.conclusion, Floats(rough))
         sides = [] if has_quantifier(atom) else _sides(atom, evaluator)
         return Approach(point, sides, _ratio(atom, evaluator))

@@ -1,6 +1,6 @@
 """Claims with a quantifier. Those without `expect` are true."""
 
-from sympy import Eq, MatrixSymbol, Symbol, cos, exp, log, symbols
+from sympy import Eq, MatrixSymbol, Symbol, cos, exp, factorial, log, symbols
 
 from theorycheck import Claim, exists, for_all, norm, psd
 
@@ -34,3 +34,8 @@ minimiser = Claim(
 )
 contradictory = Claim("Vacuous", assume=[x > 1, x**2 < 1], holds=x == 7, expect="inconclusive")
 tie_at_an_unwritable_point = Claim("A tie", holds=(cos(x) - x) ** 2 > 0, expect="inconclusive")
+beside_a_quantifier = Claim("Half", holds=[exists(y, y > x), x**2 >= x], expect="refuted")
+under_a_quantifier = Claim(
+    "A premise", holds=for_all(y, y**2 + x >= 0) >> (x >= 1), expect="refuted"
+)
+too_long_to_write = Claim("Vast", holds=x <= factorial(10**9), expect="inconclusive")

@@ -146,3 +146,9 @@ tie_at_a_right_angle = false(sin(x) < 1)
 tie_at_the_peak = false(x * exp(-(x**2) / 2) < exp(-Rational(1, 2)))
 slowly_converging_sum = false(Sum(1 / k**2, (k, 1, n)) <= 1.6449)
 pole_of_the_tangent = undefined(tan(x) ** 2 >= 0)
+
+bounded_logarithm = false(log(a) <= 1000)
+bounded_double_logarithm = false(log(log(a + 2)) <= 20)
+remote_floor = false(a >= exp(-(10**5)))
+# Its sides are equal at every point, and that is no reason to doubt it.
+harmless_tie = true(Implies(a > 1, sin(a) ** 4 - cos(a) ** 4 == -cos(2 * a)))

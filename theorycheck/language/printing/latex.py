@@ -129,9 +129,7 @@ class _Latex(Printer):
             case Op.DATA:
                 return rf"[\text{{data, }} {term.rows} \times {term.columns}]", ATOM
             case Op.MATRIX:
-                width = int(term.columns.data)
-                rows = (args[start : start + width] for start in range(0, len(args), width))
-                body = r" \\ ".join(" & ".join(map(self, row)) for row in rows)
+                body = r" \\ ".join(map(" & ".join, self.matrix_rows(term)))
                 return rf"\begin{{pmatrix}} {body} \end{{pmatrix}}", ATOM
             case Op.PIECEWISE:
                 pieces = r" \\ ".join(map(self._piece, args[::2], args[1::2]))
@@ -144,8 +142,11 @@ class _Latex(Printer):
                 return rf"\{name}_{{{self._range(term)}}} {self(args[0], OPERATOR)}", OPERATOR
             case Op.EXISTS | Op.FOR_ALL:
                 sign = r"\exists" if term.op is Op.EXISTS else r"\forall"
-                names = ", ".join(map(domain_latex, term.bound))
-                return rf"{sign}\, {names}:\; {self(args[0])}", Binding.QUANTIFIER
+                names, claimed = ", ".join(map(domain_latex, term.bound)), args[0]
+                if term.op is Op.FOR_ALL and claimed.op is Op.IMPLIES:
+                    names += rf" \text{{ with }} {self(claimed.args[0], Binding.OR)}"
+                    claimed = claimed.args[1]
+                return rf"{sign}\, {names}:\; {self(claimed)}", Binding.QUANTIFIER
         if function := self._function_name(term):
             shown_args = args[:1] if term.op is Op.SINGULAR_VALUE else args
             return function + self.parenthesized(", ".join(map(self, shown_args))), ATOM
@@ -181,11 +182,9 @@ class _Latex(Printer):
             case Op.EIGENVALUE:
                 return rf"\lambda_{{\{term.data}}}" if "_" not in term.data else r"\lambda_{+}"
             case Op.SINGULAR_VALUE:
-                smallest = (
-                    term.args[1].op is Op.MIN
-                    or term.args[1] is term.args[0].rows is term.args[0].columns
-                )
-                return r"\sigma_{\min}" if smallest else rf"\sigma_{{{self(term.args[1])}}}"
+                matrix, k = term.args
+                is_last = set(k.args if k.op is Op.MIN else [k]) == {matrix.rows, matrix.columns}
+                return r"\sigma_{\min}" if is_last else rf"\sigma_{{{self(k)}}}"
         return None
 
 

@@ -10,6 +10,8 @@ from fractions import Fraction
 from theorycheck.language.printing.labels import keeps_its_name
 from theorycheck.language.terms import ONE, RELATIONS, Op, Term
 
+_DECIMAL = r"-?\d+\.\d+"
+
 
 class Binding(IntEnum):
     """How tightly a printed piece holds together."""
@@ -81,6 +83,17 @@ class Printer(ABC):
     @abstractmethod
     def special(self, term: Term) -> Printed:
         """Any node that has no entry in `forms`."""
+
+    def matrix_rows(self, matrix: Term) -> list[list[str]]:
+        """Beside 0.3, a half reads better as 0.5."""
+        shown, width = [self(entry) for entry in matrix.args], int(matrix.columns.data)
+        if any(re.fullmatch(_DECIMAL, each) for each in shown):
+            for position, entry in enumerate(matrix.args):
+                if entry.op is Op.NUMBER and entry.data.denominator > 1:
+                    decimal = repr(float(entry.data)) if abs(entry.data) < 1e9 else ""
+                    if re.fullmatch(_DECIMAL, decimal) and Fraction(decimal) == entry.data:
+                        shown[position] = decimal
+        return [shown[start : start + width] for start in range(0, len(shown), width)]
 
     def _print(self, term: Term) -> Printed:
         args = term.args

@@ -84,13 +84,9 @@ class _Text(Printer):
             return fill(term.data.text, [self(arg) for arg in term.args[1:]]), ATOM
         if term.op is Op.SYMBOL:
             return name_as_text(term.data.name), ATOM
-        shown = [self(arg) for arg in term.args]
         if term.op is Op.MATRIX:
-            width = int(term.columns.data)
-            rows = (
-                ", ".join(shown[start : start + width]) for start in range(0, len(shown), width)
-            )
-            return f"[[{'], ['.join(rows)}]]", ATOM
+            return f"[[{'], ['.join(map(', '.join, self.matrix_rows(term)))}]]", ATOM
+        shown = [self(arg) for arg in term.args]
         if hasattr(term.data, "text"):
             return term.data.text(shown, [self(each) for each in term.bound]), ATOM
         name = term.data if isinstance(term.data, str) else term.op
