@@ -110,7 +110,7 @@ def test_support_names_the_smallest_factor_that_it_could_have_seen(verdict_of):
 @pytest.mark.parametrize("holds", ["whp(lesssim(r, 1))", "whp(r <= 1)", "whp(r <= 1, failure=1/2)"])
 def test_quick_effort_peeks_at_a_scarce_model_without_deciding(verdict_of, holds):
     quick = verdict_of(holds, effort="quick")
-    assert (quick.name, max(quick.statistics.trials)) == ("inconclusive", 4)
+    assert (quick.name, max(quick.statistics.trials)) == ("inconclusive", 3)
     assert verdict_of(holds).name == "supported"
 
 

@@ -22,14 +22,14 @@ class Shared:
         self._arrays: Sequence[Any] = ()
         self._value: Any
         self.size = 100
-        if isinstance(value, _IMMUTABLE):
-            self._value = value
-            return
         if type(value) is np.ndarray and value.dtype != object:
             # The usual item of a sequence, for which a deep copy would cost more than the step.
             self._value = value.copy(order="K")
             self._value.flags.writeable = False
             self.size += 200 + value.nbytes
+            return
+        if isinstance(value, _IMMUTABLE):
+            self._value = value
             return
         copies: dict[int, Any] = {}
         self._value = copy.deepcopy(value, copies)
@@ -44,10 +44,10 @@ class Shared:
 
         A view of a read-only array can't be made writable again, nor reshape the original.
         """
-        if isinstance(self._value, _IMMUTABLE):
-            return self._value
         if isinstance(self._value, np.ndarray):
             return handle(self._value)
+        if isinstance(self._value, _IMMUTABLE):
+            return self._value
         return copy.deepcopy(self._value, {id(array): handle(array) for array in self._arrays})
 
 

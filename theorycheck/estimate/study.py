@@ -19,6 +19,7 @@ from theorycheck.language.terms import Op, walk
 CONTRADICTION_LEVEL = 0.01
 SUPPORT_LEVEL = 0.05
 _BLOCKS = 8
+_PEEK = 3  # draws, for the sake of the tables and plots alone
 
 Place: TypeAlias = tuple[tuple[str, Fraction], ...]
 
@@ -129,7 +130,8 @@ class Study:
         against = CONTRADICTION_LEVEL / (len(counts) * self._siblings)
         if self.effort == "quick" and quick < first:
             self.only_peeked = True
-            yield Look(quick, 0, 0, False)
+            # One bad draw contradicts a mean or a plain relation; at level 0 none decides a whp.
+            yield Look(_PEEK if self.assertion.chance == "likely" else quick, 0, 0, False)
         for count in counts:
             if self.effort != "quick" or count <= quick:
                 yield Look(count, against, SUPPORT_LEVEL / len(counts), count == last)

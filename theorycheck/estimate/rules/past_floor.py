@@ -9,6 +9,7 @@ from theorycheck.estimate.growth import BOUNDED
 from theorycheck.estimate.phrases import at, figure
 from theorycheck.estimate.steps import is_rate
 from theorycheck.estimate.study import Ruling, Study
+from theorycheck.language.phrasing import counted
 
 _FEW = 2
 _MORE = 8  # all of them fail by chance with probability 0.004, if half the draws hold
@@ -25,7 +26,7 @@ def past_the_floor(ruling: Ruling, study: Study, found: list[Any]) -> Ruling:
         "had fallen by $10^{-10}$, both had settled, or the steps ran out."
     )
     position, chosen = _candidates(study, found)
-    results = study.followed(position, chosen[:_FEW])
+    results = study.followed(position, chosen[: 1 if study.effort == "quick" else _FEW])
     if _failed(results):
         results = study.followed(position, chosen[:_MORE])
     if results:
@@ -78,8 +79,8 @@ def _describe(ruling: Ruling, study: Study, position: int, results: list[Any]) -
     depth = figure(abs(worst.trace[-1][1])) if worst.trace else "its start"
     if worst.outcome == "holds":
         ruling.findings.append(
-            f"In mpmath at 60 digits, the rate holds down to $10^{{-40}}$ in {draws} "
-            f"draw{'s' * (draws > 1)}{where}, over {worst.trace[-1][0]:,.0f} steps in the first."
+            f"In mpmath at 60 digits, the rate holds down to $10^{{-40}}$ in "
+            f"{counted(draws, 'draw')}{where}, over {worst.trace[-1][0]:,.0f} steps in the first."
         )
     elif worst.outcome == "fails":
         ruling.findings.append(f"In mpmath, a draw{where} breaks the bound near {depth}.")
