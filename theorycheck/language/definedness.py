@@ -239,15 +239,18 @@ def _bounded(node: Term, inside: Term) -> Iterator[Term]:
 def is_continuous(term: Term, variable: Term) -> bool:
     """Whether the term is certainly continuous in the variable, where it is defined."""
 
+    # Under a binder the variable can reach any node, through the bound symbols.
+    has_binder = any(node.bound for node in walk(term) if variable in node.free)
+    bound = (symbol for node in walk(term) if has_binder for symbol in node.bound)
+    moving = {variable, *(symbol for symbol in bound if not symbol.data.integer)}
+
     def jumps(node: Term) -> bool:
         if node.op is Op.APPLY:
             return not FUNCTIONS[node.data].continuous
         if node.op in (Op.POW, Op.MATPOW):  # 0**e jumps at e = 0
-            return variable in node.args[1].free and not evident.is_positive(node.args[0])
+            return not (moving.isdisjoint(node.args[1].free) or evident.is_positive(node.args[0]))
         if node.op in RANGES:
             return any(map(is_infinite, node.args[1:]))
         return node.op in (Op.PIECEWISE, Op.RANK) or node.data == "min_positive"
 
-    # Under a binder the variable can reach any node, through the bound symbols.
-    nodes = [node for node in walk(term) if variable in node.free]
-    return not any(map(jumps, walk(term) if any(node.bound for node in nodes) else nodes))
+    return not any(jumps(node) for node in walk(term) if has_binder or variable in node.free)

@@ -287,8 +287,10 @@ def substitute(term: Term, changes: Mapping[Term, Term]) -> Term:
             bound: list[Term] = []
             for old in node.bound:
                 new = Term(Op.SYMBOL, (), old.data, old.shape and tuple(map(visit, old.shape)))
-                if any(new in value.free for value in inner.values()):
-                    new = fresh(new, node, *node.bound, *inner.values())
+                # Two matrices of one name become one symbol once their sizes are made equal.
+                others = (node, *bound, *inner.values())
+                if any(new.data == symbol.data for other in others for symbol in other.free):
+                    new = fresh(new, *node.bound, *others)
                 bound.append(new)
             inner |= {o: n for o, n in zip(node.bound, bound, strict=True) if o is not n}
             args = tuple(substitute(arg, inner) for arg in node.args)
