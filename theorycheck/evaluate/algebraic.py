@@ -62,9 +62,18 @@ def radical(number: Any, index: int) -> Any:
     return identified(enclosure, polynomial(_X**index))
 
 
-def _companion(polynomial: Any) -> list[list[Any]]:
-    size = polynomial.degree()
-    return [[int(i == j + 1) for j in range(size - 1)] + [-polynomial[i]] for i in range(size)]
+_Sparse = dict[tuple[int, int], Any]
+
+
+def _companion(polynomial: Any) -> _Sparse:
+    last = polynomial.degree() - 1
+    return {(i + 1, i): 1 for i in range(last)} | {
+        (i, last): -polynomial[i] for i in range(last + 1)
+    }
+
+
+def _unit(size: int) -> _Sparse:
+    return {(i, i): 1 for i in range(size)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,20 +84,18 @@ class Algebraic(Tracked):
 
     def _combined(self, other: Algebraic, enclosure: Any, product: bool) -> Any:
         """Kronecker sums and products have the sums and products of the roots as eigenvalues."""
-        first, second = _companion(self.polynomial), _companion(other.polynomial)
-        pairs = [(i, k) for i in range(len(first)) for k in range(len(second))]
-        if len(pairs) > _MAX_DEGREE:
+        m, n = self.polynomial.degree(), other.polynomial.degree()
+        if m * n > _MAX_DEGREE:
             return enclosure
-        matrix = [
-            [
-                first[i][j] * second[k][l]
-                if product
-                else first[i][j] * int(k == l) + second[k][l] * int(i == j)
-                for j, l in pairs
-            ]
-            for i, k in pairs
-        ]
-        return identified(enclosure, fmpq_mat(matrix).charpoly())
+        first, second = _companion(self.polynomial), _companion(other.polynomial)
+        matrix = fmpq_mat(m * n, m * n)
+        for left, right in (
+            [(first, second)] if product else [(first, _unit(n)), (_unit(m), second)]
+        ):
+            for (i, j), a in left.items():
+                for (k, l), b in right.items():
+                    matrix[i * n + k, j * n + l] += a * b
+        return identified(enclosure, matrix.charpoly())
 
     def _mapped(self, enclosure: Any, polynomial: Any) -> Any:
         """The image under an invertible rational map, whose polynomial stays irreducible."""

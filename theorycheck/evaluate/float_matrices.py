@@ -93,10 +93,14 @@ def power(matrix: Value, exponent: Value) -> Value:
 
 def row(matrix: Value, index: Value) -> Value:
     valid = (index >= 0) & (index < matrix.shape[-2]) & (index == np.floor(index))
-    position = np.where(valid, index, 0).astype(int)[..., None, None]
-    axes = max(matrix.ndim, position.ndim)
-    matrix, position = (a.reshape((1,) * (axes - a.ndim) + a.shape) for a in (matrix, position))
-    return np.where(valid[..., None, None], np.take_along_axis(matrix, position, axis=-2), np.nan)
+    position = np.where(valid, index, 0).astype(int)
+    rows = matrix[(*np.indices(matrix.shape[:-2], sparse=True), position)][..., None, :]
+    return rows if valid.all() else np.where(valid[..., None, None], rows, np.nan)
+
+
+def entry(matrix: Value, i: Value, j: Value) -> Value:
+    is_column = matrix.shape[-1] == 1 and not j.any()
+    return (row(matrix, i) if is_column else row(row(matrix, i).mT, j))[..., 0, 0]
 
 
 def has_property(matrix: Value, name: str) -> Value:

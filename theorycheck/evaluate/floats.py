@@ -139,16 +139,14 @@ class Floats(Evaluator):
         return float_matrices.inverse(self._factored(self.at(term.args[0])))
 
     def _row(self, term: Term) -> Value:
-        matrix, index = self._operands(term)
-        return float_matrices.row(matrix, index)
+        return float_matrices.row(*self._operands(term))
 
     def _column(self, term: Term) -> Value:
         matrix, index = self._operands(term)
         return float_matrices.row(matrix.mT, index).mT
 
     def _entry(self, term: Term) -> Value:
-        matrix, i, j = self._operands(term)
-        return float_matrices.row(float_matrices.row(matrix, i).mT, j)[..., 0, 0]
+        return float_matrices.entry(*self._operands(term))
 
     def _scalar(self, term: Term) -> Value:
         return self.at(term.args[0])[..., 0, 0]
