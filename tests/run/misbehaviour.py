@@ -55,6 +55,7 @@ def plod(place):
 def chatter(place):
     print("noise")
     os.write(1, b"more noise")
+    sys.stdout.close()
     return sys.stdin.read()
 
 

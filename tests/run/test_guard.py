@@ -55,8 +55,8 @@ def test_a_step_that_reports_progress_may_outlast_the_limit(guard):
 
 
 def test_authors_code_does_not_reach_the_pipes(guard, capfd):
-    assert value(guard, steps.chatter) == ""
-    assert "noise\nmore noise" in capfd.readouterr().err
+    assert value(guard, steps.chatter) == value(guard, steps.chatter) == ""
+    assert capfd.readouterr().err.count("noise\nmore noise") == 2
 
 
 def test_a_step_is_not_blamed_for_what_went_before(guard):

@@ -36,8 +36,10 @@ def show(call: Namespace) -> bool:
     name = as_python_reads(call.name)
     found = [e for e in entries if is_path or call.name == e.id or name == as_python_reads(e.name)]
     if not found:
-        broken = [entry.file for entry in entries if not entry.is_claim]
-        hint = f" These files did not load: {', '.join(broken)}." if broken else ""
+        broken = [entry for entry in entries if not entry.is_claim]
+        for entry in broken:
+            _say_fault(entry)
+        hint = " It may be in a file that did not load." if broken else ""
         raise UsageError(
             f"There is no claim {name!r} in {origin(call, sources)}.{closest(name, entries)}{hint}"
         )

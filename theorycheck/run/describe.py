@@ -18,6 +18,8 @@ from theorycheck.run.entries import Entry, Origin
 from theorycheck.run.sources import Source, relative
 from theorycheck.verdicts import Error, Verdict
 
+_LONGEST_CAUSE = 4000  # characters; an exception may quote a whole data set
+
 
 def entry_of(claim: Claim | BrokenClaim, base: Path, source: Source | None = None) -> Entry:
     """With the `source` that it was loaded from, any worker can find the claim again."""
@@ -73,10 +75,11 @@ def portable_verdict(verdict: Verdict, base: Path) -> Verdict:
 
 
 def portable_fault(fault: Fault, base: Path) -> Fault:
+    cause = _without_folders(fault.cause, base)
     return replace(
         fault,
         file=relative(fault.file, base),
-        cause=_without_folders(fault.cause, base),
+        cause=cause if len(cause) <= _LONGEST_CAUSE else f"{cause[:_LONGEST_CAUSE]} ...",
         advice=_without_folders(fault.advice, base),
     )
 

@@ -40,7 +40,6 @@ class Guard:
             **dict.fromkeys(_THREAD_VARIABLES, "1"),
             "PYTHONPATH": os.pathsep.join(filter(None, sys.path)),
             "PYTHONHASHSEED": "0",  # authors' code may iterate over sets
-            "PYTHONIOENCODING": "utf-8:backslashreplace",
             "MPLBACKEND": "agg",
         }
         self._worker: _Worker | None = None

@@ -4,7 +4,7 @@ import os
 import shutil
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from theorycheck.run.errors import UsageError
@@ -13,6 +13,8 @@ from theorycheck.run.errors import UsageError
 def check_writable(path: Path) -> None:
     """Refuse now what could not be written after the work. Nothing is left behind."""
     with _explained(path):
+        with suppress(FileNotFoundError):
+            path.stat()  # the tests below take a loop of links for a file that is not there
         if path.is_dir():
             raise UsageError(f"{path} is a folder. Name a file in it.")
         if path.resolve().suffix.lower() == ".py":
@@ -63,6 +65,6 @@ def _is_standard_output(path: Path) -> bool:
 def _explained(path: Path) -> Iterator[None]:
     try:
         yield
-    except (OSError, RuntimeError) as error:  # pathlib raises the second for a loop of links
-        reason = getattr(error, "strerror", None) or error
+    except OSError as error:
+        reason = error.strerror or error
         raise UsageError(f"Can't write {path}: {reason}. An earlier file is unchanged.") from error

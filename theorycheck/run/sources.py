@@ -102,7 +102,8 @@ def _target(argument: str) -> tuple[Path, str]:
     if path.is_dir() and name:
         raise UsageError(f"{text} is a folder. Write FILE.py::{name}, or {text} -k {name}.")
     if not path.is_dir() and not (path.is_file() and path.suffix == ".py"):
-        raise UsageError(f"{text} is not a claim file. Give a .py file, or a folder of them.")
+        reason = obstacle(path, Outlines()) or ["Give a .py file, or a folder of them."]
+        raise UsageError(f"{text} is not a claim file. {' '.join(reason)}")
     return path, name
 
 

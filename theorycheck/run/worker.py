@@ -4,6 +4,7 @@ It reads pickled steps from its standard input, and answers each on its standard
 """
 
 import gc
+import io
 import os
 import pickle
 import signal
@@ -31,10 +32,11 @@ def main() -> None:
         replies.flush()
 
     sys.path.append(os.getcwd())  # last, so that an author's random.py hides no library
-    place = Workplace(Path(sys.argv[1]), lambda: reply(Progress()))
+    place = Workplace(Path(sys.argv.pop()), lambda: reply(Progress()))
     while True:
         step = pickle.loads(steps.get())
         started, modules = time.process_time(), len(sys.modules)
+        sys.stdout = sys.stderr = _fresh_output()
         value = step(place)
         reply(Done(value, time.process_time() - started))
         if len(sys.modules) > modules + _A_LIBRARY:
@@ -48,6 +50,12 @@ def _take_standard_streams() -> tuple[BinaryIO, BinaryIO]:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     return requests, replies
+
+
+def _fresh_output() -> io.TextIOWrapper:
+    """The step before may have closed its own, or put a file in its place."""
+    unbuffered = io.FileIO(2, "w", closefd=False)
+    return io.TextIOWrapper(unbuffered, "utf-8", "backslashreplace", write_through=True)
 
 
 def _listen(requests: BinaryIO, steps: SimpleQueue[bytes]) -> None:
