@@ -26,12 +26,12 @@ from theorycheck.language.loading.loader import load
 from theorycheck.language.statement import Statement
 from theorycheck.refute import Attack, attack
 from theorycheck.refute.budget import NORMAL
-from theorycheck.refute.findings import Findings
-from theorycheck.refute.plans import general_plans
+from theorycheck.refute.points.sizes import candidate_sizes
+from theorycheck.refute.points.space import Space
 from theorycheck.refute.problem import Problem
-from theorycheck.refute.prospector import Prospector
-from theorycheck.refute.sizes import candidate_sizes
-from theorycheck.refute.space import Space
+from theorycheck.refute.search.findings import Findings
+from theorycheck.refute.search.plans import general_plans
+from theorycheck.refute.search.prospector import Prospector
 
 TESTS = Path(__file__).resolve().parent.parent / "tests"
 SECONDS = 1.0

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from theorycheck.evaluate import Meter
-from theorycheck.refute.confirm import check
-from theorycheck.refute.plans import general_plans
+from theorycheck.refute.judge.confirm import check
+from theorycheck.refute.points.sampling import MODERATE, Sampler
+from theorycheck.refute.points.space import Space, exact
 from theorycheck.refute.problem import Problem
-from theorycheck.refute.sampling import MODERATE, Sampler
-from theorycheck.refute.space import Space, exact
+from theorycheck.refute.search.plans import general_plans
 
 
 @pytest.mark.parametrize(

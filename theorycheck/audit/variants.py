@@ -10,7 +10,7 @@ from theorycheck.audit.trial import Decide, verdict_on
 from theorycheck.language import build, evident
 from theorycheck.language.calculus.adjoint import times
 from theorycheck.language.claim import Claim
-from theorycheck.language.printing.latex import latex
+from theorycheck.language.printing.latex import inline, latex
 from theorycheck.language.sizes import Range
 from theorycheck.language.statement import Statement
 from theorycheck.language.terms import ONE, TWO, Op, Term
@@ -53,16 +53,12 @@ def ladders(claim: Claim) -> Iterator[Ladder]:
             ]
 
 
-def _math(term: Term) -> str:
-    return f"${latex(term)}$"
-
-
 def _whole_side(assertion: Place, factors: tuple[Fraction, ...], claim: Claim) -> Ladder:
     term = assertion.term
     if term.op is Op.LESSSIM:
         large = assertion.child(1)
         return [
-            (f"the bound divided by {_math(growth)}", large.rebuilt(build.div(large.term, growth)))
+            (f"the bound divided by {inline(growth)}", large.rebuilt(build.div(large.term, growth)))
             for growth in _growths(claim)
         ]
     if term.op is Op.PROPERTY:
@@ -78,14 +74,14 @@ def _whole_side(assertion: Place, factors: tuple[Fraction, ...], claim: Claim) -
         shifts = [build.number((1 - f) if term.data else (f - 1)) for f in factors[:2]]
         shifts.append(build.number(100 if term.data else -100))
         return [
-            (f"the bound 0 replaced by {_math(shift)}", bound.rebuilt(shift)) for shift in shifts
+            (f"the bound 0 replaced by {inline(shift)}", bound.rebuilt(shift)) for shift in shifts
         ]
     # Where the ratio of the sides tends to 0, no constant factor makes an asymptotic claim false.
     vanishing = [build.div(ONE, growth) for growth in _growths(claim) if claim.statement.is_random]
     grows = bool(term.data) != (value is not None and value < 0)
     return [
         (
-            f"the bound {'divided' if grows else 'multiplied'} by {_math(factor)}",
+            f"the bound {'divided' if grows else 'multiplied'} by {inline(factor)}",
             bound.rebuilt(
                 build.div(bound.term, factor) if grows else build.mul(factor, bound.term)
             ),
@@ -109,7 +105,7 @@ def _shifted_matrix(assertion: Place) -> Ladder:
         for s in (Fraction(1, 100), 100)
     )
     return [
-        (f"the matrix lowered by {_math(s)}", matrix.rebuilt(build.sub(matrix.term, s)))
+        (f"the matrix lowered by {inline(s)}", matrix.rebuilt(build.sub(matrix.term, s)))
         for s in shifts
     ]
 
@@ -145,7 +141,7 @@ def _exponents(assertion: Place) -> Iterator[Ladder]:
         else:
             continue
         yield [
-            (f"the exponent {_math(old)} replaced by {_math(new)}", exponent.rebuilt(new))
+            (f"the exponent {inline(old)} replaced by {inline(new)}", exponent.rebuilt(new))
             for new in news
         ]
 
@@ -164,6 +160,6 @@ def _constants(assertion: Place) -> Iterator[Ladder]:
             step = Fraction(1, 2) if place.slack * old.data > 0 else Fraction(2)
             news = (build.number(old.data * step**power) for power in (1, 2))
             yield [
-                (f"the constant {_math(old)} replaced by {_math(new)}", place.rebuilt(new))
+                (f"the constant {inline(old)} replaced by {inline(new)}", place.rebuilt(new))
                 for new in news
             ]

@@ -18,18 +18,18 @@ from theorycheck.language.printing.text import text
 from theorycheck.language.statement import Statement
 from theorycheck.language.terms import Op, Term
 from theorycheck.refute.budget import BRIEF, BUDGETS, INNER, SHRINKING, Budget
-from theorycheck.refute.confirm import Checked, Status
-from theorycheck.refute.findings import Broken, Findings
-from theorycheck.refute.hunt import Hunt
-from theorycheck.refute.magnify import DIGITS
-from theorycheck.refute.minimal import closest_point
-from theorycheck.refute.plots import plots_at, plots_near
-from theorycheck.refute.points import decimal
+from theorycheck.refute.explain.plots import plots_at, plots_near
+from theorycheck.refute.explain.sides import decimal
+from theorycheck.refute.explain.witness import approach_of, witness_of
+from theorycheck.refute.judge.confirm import Checked, Status
+from theorycheck.refute.judge.magnify import DIGITS
+from theorycheck.refute.points.sizes import on_dimensions
 from theorycheck.refute.problem import Problem, without_extreme
-from theorycheck.refute.prospector import Spent
 from theorycheck.refute.quantifiers import Quantifiers
-from theorycheck.refute.sizes import on_dimensions
-from theorycheck.refute.witness import approach_of, witness_of
+from theorycheck.refute.search.findings import Broken, Findings
+from theorycheck.refute.search.hunt import Hunt
+from theorycheck.refute.search.minimal import closest_point
+from theorycheck.refute.search.prospector import Spent
 
 
 @dataclass(frozen=True)

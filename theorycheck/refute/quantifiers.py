@@ -12,10 +12,10 @@ from theorycheck.language.printing.latex import latex
 from theorycheck.language.statement import Statement
 from theorycheck.language.terms import QUANTIFIERS, Op, Term, free_symbols, substitute
 from theorycheck.refute.budget import INNER, Budget
-from theorycheck.refute.confirm import Checked
-from theorycheck.refute.hunt import Hunt
-from theorycheck.refute.plots import plots_at
+from theorycheck.refute.explain.plots import plots_at
+from theorycheck.refute.judge.confirm import Checked
 from theorycheck.refute.problem import Problem
+from theorycheck.refute.search.hunt import Hunt
 
 
 class Quantifiers:
@@ -39,7 +39,7 @@ class Quantifiers:
         return truth
 
     def _decide(self, closed: Term) -> tuple[bool | None, float]:
-        from theorycheck.refute.solver import has_no_counterexample
+        from theorycheck.refute.search.solver import has_no_counterexample
 
         exists = closed.op is Op.EXISTS
         if exists:

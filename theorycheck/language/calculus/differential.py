@@ -10,6 +10,7 @@ from theorycheck.language.errors import ClaimError
 from theorycheck.language.functions import FUNCTIONS
 from theorycheck.language.terms import (
     CONNECTIVES,
+    MULTILINEAR,
     ONE,
     RELATIONS,
     TRUE,
@@ -22,7 +23,6 @@ from theorycheck.language.terms import (
 )
 
 _LINEAR = (Op.NEG, Op.TRANSPOSE, Op.DIAG, Op.ROW, Op.COLUMN, Op.SCALAR, Op.ENTRY, Op.TRACE)
-_BILINEAR = (Op.MUL, Op.SCALE, Op.MATMUL, Op.HADAMARD, Op.INNER)
 _MAX_BOUNDARIES = 4
 _MAX_MATRIX_POWER = 16
 
@@ -55,7 +55,7 @@ def differential(term: Term, variable: Term, direction: Term) -> Term:
                 return build.guard(d(args[0]), args[1])
             case op if op in (*_LINEAR, Op.DIV) and moving == [0]:
                 return node.with_args(d(args[0]), *args[1:])
-            case op if op in _BILINEAR:
+            case op if op in MULTILINEAR:
                 return build.add(
                     *(node.with_args(*args[:i], d(args[i]), *args[i + 1 :]) for i in moving)
                 )

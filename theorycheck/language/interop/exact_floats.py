@@ -66,9 +66,9 @@ def remember(
         return
     if len(fractions) == len(known) and _stays_rational(plain, fractions):
         _known.add(result, plain(*fractions))
-    elif (term := symbolic(*map(_lifted, known))).depth <= _MAX_DEPTH and len(
-        term.args
-    ) <= _MAX_TERMS:
+        return
+    term = symbolic(*map(_lifted, known))
+    if term.depth <= _MAX_DEPTH and len(term.args) <= _MAX_TERMS:
         _known.add(result, term)
 
 

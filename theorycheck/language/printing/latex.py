@@ -192,6 +192,11 @@ def latex(term: Term) -> str:
     return _Latex()(term)
 
 
+def inline(term: Term) -> str:
+    """As it stands in a sentence."""
+    return f"${latex(term)}$"
+
+
 def opaque_binding(shown: str) -> Binding:
     """How tightly an author's LaTeX binds: `a - b` needs parentheses where `|a - b|` doesn't."""
     outside = None

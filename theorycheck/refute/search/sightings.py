@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from theorycheck.refute.screen import Reading, Screen
-from theorycheck.refute.space import WHOLE_KINDS, Rows, rough_cost
+from theorycheck.refute.judge.screen import Reading, Screen
+from theorycheck.refute.points.space import WHOLE_KINDS, Rows, rough_cost
 
 # Margins that differ by less than this count as the same.
 SAME_MARGIN = 2e-8

@@ -4,7 +4,7 @@ from theorycheck.evaluate.structure import degree
 from theorycheck.language import build
 from theorycheck.language.build import add, mul, sub
 from theorycheck.language.terms import MULTILINEAR, ONE, RELATIONS, ZERO, Op, Term, substitute, walk
-from theorycheck.refute.isolate import (
+from theorycheck.refute.points.isolate import (
     AT_LEAST,
     EQUAL,
     Isolator,
@@ -12,9 +12,9 @@ from theorycheck.refute.isolate import (
     is_definite,
     linear_part,
 )
+from theorycheck.refute.points.recipe import Definition, Equation, Recipe, Workshop
+from theorycheck.refute.points.structured import structured
 from theorycheck.refute.problem import symmetry_of
-from theorycheck.refute.recipe import Definition, Equation, Recipe, Workshop
-from theorycheck.refute.structured import structured
 
 # f(s A) = s f(A) for s > 0, in the first argument.
 _HOMOGENEOUS = frozenset(

@@ -11,18 +11,18 @@ import numpy as np
 from theorycheck.evaluate import OutOfReach, Undefined
 from theorycheck.language.terms import TRUE
 from theorycheck.refute.budget import Budget
-from theorycheck.refute.confirm import Checked, Foreign
-from theorycheck.refute.construction import direct
-from theorycheck.refute.findings import Broken, Findings
-from theorycheck.refute.minimal import minimal, shrunk
-from theorycheck.refute.plans import Plan, branches, general_plans, probes
+from theorycheck.refute.judge.confirm import Checked, Foreign
+from theorycheck.refute.points.construction import direct
+from theorycheck.refute.points.sampling import SIMPLE, Sampler
+from theorycheck.refute.points.sizes import candidate_sizes, largest_sizes, schedule
+from theorycheck.refute.points.space import Sizes, Space, exact, moved
 from theorycheck.refute.problem import Problem
-from theorycheck.refute.prospector import SHORT, Prospector, Spent, Survey
-from theorycheck.refute.sampling import SIMPLE, Sampler
-from theorycheck.refute.shrink import roundings
-from theorycheck.refute.sightings import Sighting
-from theorycheck.refute.sizes import candidate_sizes, largest_sizes, schedule
-from theorycheck.refute.space import Sizes, Space, exact, moved
+from theorycheck.refute.search.findings import Broken, Findings
+from theorycheck.refute.search.minimal import minimal, shrunk
+from theorycheck.refute.search.plans import Plan, branches, general_plans, probes
+from theorycheck.refute.search.prospector import SHORT, Prospector, Spent, Survey
+from theorycheck.refute.search.shrink import roundings
+from theorycheck.refute.search.sightings import Sighting
 
 _TERMS_PER_STEP = 20  # a sum is evaluated in bulk, and so may be longer than an iteration
 _PILOT = 500  # points by which the cost of a scan is measured
@@ -225,7 +225,7 @@ class Hunt:
                 self.findings.polish(sighting)
 
     def _solve(self, chosen: list[Sizes]) -> None:
-        from theorycheck.refute.solver import models
+        from theorycheck.refute.search.solver import models
 
         for sizes in chosen:
             for construction, work in models(self.problem, sizes, self.budget.solver):

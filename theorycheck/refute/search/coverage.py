@@ -12,8 +12,8 @@ from theorycheck.evaluate.float_matrices import RANK_TOLERANCE, singular_values
 from theorycheck.language.phrasing import counted, listed
 from theorycheck.language.printing.latex import latex
 from theorycheck.language.terms import Op, Term
+from theorycheck.refute.judge.screen import Reading
 from theorycheck.refute.problem import Problem
-from theorycheck.refute.screen import Reading
 
 
 def condition_numbers(problem: Problem, reading: Reading) -> np.ndarray:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from theorycheck.refute.space import WHOLE_KINDS, Block, Rows, Space
+from theorycheck.refute.points.space import WHOLE_KINDS, Block, Rows, Space
 
 SIMPLE, MODERATE, WIDE, EXTREME, MENTIONED = range(5)
 _STYLE_WEIGHTS = (0.32, 0.33, 0.15, 0.1, 0.1)

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from theorycheck.refute.screen import Reading, Screen
-from theorycheck.refute.space import Rows
+from theorycheck.refute.judge.screen import Reading, Screen
+from theorycheck.refute.points.space import Rows
 
 _STEPS = np.array([6, 2.5, 1, 0.4, 0.15, 0.04, 5e-3, 1e-4])
 _MUTATIONS = 4

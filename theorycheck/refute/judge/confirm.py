@@ -1,4 +1,4 @@
-"""The rigorous check of one exact point. No verdict rests on anything else in this package."""
+"""The rigorous check of one exact point. No verdict rests on anything else in the search."""
 
 from __future__ import annotations
 
@@ -16,8 +16,8 @@ from theorycheck.evidence import Point
 from theorycheck.language.functions import is_whole
 from theorycheck.language.logic import has_quantifier
 from theorycheck.language.terms import Op, Term, unnamed
-from theorycheck.refute.points import point_text
-from theorycheck.refute.space import Exact, Space
+from theorycheck.refute.judge.exact_text import point_text
+from theorycheck.refute.points.space import Exact, Space
 
 Foreign = Callable[[Term, Any], Any]
 

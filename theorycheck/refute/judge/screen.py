@@ -14,8 +14,8 @@ from theorycheck.evaluate import Floats, Meter
 from theorycheck.evaluate.walker import Value
 from theorycheck.language import evident
 from theorycheck.language.terms import Term
-from theorycheck.refute.margins import Comparison, Junction
-from theorycheck.refute.space import Rows, Space
+from theorycheck.refute.judge.margins import Comparison, Junction
+from theorycheck.refute.points.space import Rows, Space
 
 # The margin of what holds without pointing anywhere. Relative margins are at most about 1.
 IDLE = 2.0

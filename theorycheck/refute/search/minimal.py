@@ -10,18 +10,18 @@ import numpy as np
 from theorycheck.evaluate import OutOfReach, Undecided, Undefined, ball, is_rational
 from theorycheck.language.limits import MAX_STEPS
 from theorycheck.refute.budget import SHRINKING
-from theorycheck.refute.confirm import Checked, Status
-from theorycheck.refute.construction import direct
-from theorycheck.refute.descent import descend
-from theorycheck.refute.findings import Broken
-from theorycheck.refute.plans import general_plans
-from theorycheck.refute.prospector import SHORT, WIDEST_DESCENT, Prospector, Spent
-from theorycheck.refute.sampling import Sampler
-from theorycheck.refute.screen import Reading
-from theorycheck.refute.shrink import Shrinker, point_cost
-from theorycheck.refute.sightings import SAME_MARGIN
-from theorycheck.refute.simplicity import total_cost
-from theorycheck.refute.space import Exact, Sizes, Space, exact
+from theorycheck.refute.judge.confirm import Checked, Status
+from theorycheck.refute.judge.screen import Reading
+from theorycheck.refute.points.construction import direct
+from theorycheck.refute.points.sampling import Sampler
+from theorycheck.refute.points.simplicity import total_cost
+from theorycheck.refute.points.space import Exact, Sizes, Space, exact
+from theorycheck.refute.search.descent import descend
+from theorycheck.refute.search.findings import Broken
+from theorycheck.refute.search.plans import general_plans
+from theorycheck.refute.search.prospector import SHORT, WIDEST_DESCENT, Prospector, Spent
+from theorycheck.refute.search.shrink import Shrinker, point_cost
+from theorycheck.refute.search.sightings import SAME_MARGIN
 
 _LONG = 9  # bits for each coordinate
 _STANDING = (Status.HOLDS, Status.TIED)

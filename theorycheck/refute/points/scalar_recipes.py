@@ -3,9 +3,9 @@
 from theorycheck.language import build, evident
 from theorycheck.language.build import add, apply, mul, sub
 from theorycheck.language.terms import ONE, ZERO, Op, Term, substitute
-from theorycheck.refute.isolate import AT_LEAST, bounds, is_definite
+from theorycheck.refute.points.isolate import AT_LEAST, bounds, is_definite
+from theorycheck.refute.points.recipe import Definition, Kind, Recipe, Workshop
 from theorycheck.refute.problem import symmetry_of
-from theorycheck.refute.recipe import Definition, Kind, Recipe, Workshop
 
 
 def explicit(symbol: Term, hypotheses: list[Term], workshop: Workshop) -> Recipe | None:

@@ -11,15 +11,15 @@ import numpy as np
 from theorycheck.evaluate import Meter, Undecided, Undefined
 from theorycheck.language.logic import has_quantifier
 from theorycheck.language.terms import Term
-from theorycheck.refute import magnify
 from theorycheck.refute.budget import CONFIRMATION, Budget
-from theorycheck.refute.confirm import Checked, Foreign, Status, check
-from theorycheck.refute.coverage import Coverage, condition_numbers
+from theorycheck.refute.judge import magnify
+from theorycheck.refute.judge.confirm import Checked, Foreign, Status, check
+from theorycheck.refute.judge.screen import Reading, Screen
+from theorycheck.refute.points.simplicity import total_cost
+from theorycheck.refute.points.space import Exact, Rows, Space, exact, rough_cost
 from theorycheck.refute.problem import Problem
-from theorycheck.refute.screen import Reading, Screen
-from theorycheck.refute.sightings import Sighting, Sightings
-from theorycheck.refute.simplicity import total_cost
-from theorycheck.refute.space import Exact, Rows, Space, exact, rough_cost
+from theorycheck.refute.search.coverage import Coverage, condition_numbers
+from theorycheck.refute.search.sightings import Sighting, Sightings
 
 _WIDEST_CLOSE_CALL = 250
 _TINY_POINT = 3

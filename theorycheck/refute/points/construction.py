@@ -17,10 +17,10 @@ from theorycheck.evaluate import Evaluator
 from theorycheck.language import build, evident
 from theorycheck.language.logic import has_quantifier, negated
 from theorycheck.language.terms import Op, Term, substitute
-from theorycheck.refute.matrix_recipes import matrix_recipe
+from theorycheck.refute.points.matrix_recipes import matrix_recipe
+from theorycheck.refute.points.recipe import Definition, Kind, Parameter, Recipe, Workshop
+from theorycheck.refute.points.scalar_recipes import explicit, scalar_recipe
 from theorycheck.refute.problem import Problem
-from theorycheck.refute.recipe import Definition, Kind, Parameter, Recipe, Workshop
-from theorycheck.refute.scalar_recipes import explicit, scalar_recipe
 
 
 @dataclass(frozen=True, eq=False)

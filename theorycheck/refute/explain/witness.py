@@ -27,10 +27,10 @@ from theorycheck.language.logic import atoms, has_quantifier
 from theorycheck.language.printing.latex import latex
 from theorycheck.language.printing.printer import typed_sides
 from theorycheck.language.terms import Op, Term, unnamed
-from theorycheck.refute.confirm import Checked, Status
-from theorycheck.refute.margins import margin_of, tightest_atom
-from theorycheck.refute.points import side_texts
-from theorycheck.refute.snippet import snippet
+from theorycheck.refute.explain.sides import side_texts
+from theorycheck.refute.explain.snippet import snippet
+from theorycheck.refute.judge.confirm import Checked, Status
+from theorycheck.refute.judge.margins import margin_of, tightest_atom
 
 
 def witness_of(found: Checked) -> Witness:

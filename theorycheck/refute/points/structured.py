@@ -6,8 +6,8 @@ All are rational in their parameters, so that rational parameters meet the hypot
 from theorycheck.language import build
 from theorycheck.language.build import add, diag, identity, mul, sub, transpose
 from theorycheck.language.terms import ONE, TWO, ZERO, Op, Term, fresh, walk
-from theorycheck.refute.isolate import is_definite
-from theorycheck.refute.recipe import Kind, Workshop
+from theorycheck.refute.points.isolate import is_definite
+from theorycheck.refute.points.recipe import Kind, Workshop
 
 
 def structured(symbol: Term, hypotheses: list[Term], workshop: Workshop) -> tuple[Term, list[Term]]:

@@ -10,11 +10,11 @@ import numpy as np
 
 from theorycheck.evaluate import OutOfReach, Undefined, as_fraction, ball, entries
 from theorycheck.language.terms import Term
-from theorycheck.refute.confirm import Checked
-from theorycheck.refute.construction import Construction
-from theorycheck.refute.screen import Reading, Screen
-from theorycheck.refute.simplicity import IRRATIONAL_COST, cost, simpler, to_digits
-from theorycheck.refute.space import WHOLE_KINDS, Exact, Move, Space, moved
+from theorycheck.refute.judge.confirm import Checked
+from theorycheck.refute.judge.screen import Reading, Screen
+from theorycheck.refute.points.construction import Construction
+from theorycheck.refute.points.simplicity import IRRATIONAL_COST, cost, simpler, to_digits
+from theorycheck.refute.points.space import WHOLE_KINDS, Exact, Move, Space, moved
 
 _TOPS = (1, 2, 3, 4, 5, 6, 8, 10, 15, 20, 30, 50, 100, 300, 1000, 10**4, 10**6)
 _WIDEST = 20_000  # numbers in a point. Nobody checks a larger one by hand

@@ -1,24 +1,22 @@
-"""Exact values as text that SymPy reads, and as text that people read."""
+"""A point's exact values as text that SymPy reads."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from typing import Any
 
-import numpy as np
-from flint import arb, fmpq
+from flint import fmpq
 
-from theorycheck.evaluate import Meter, Rigorous, Undecided, Undefined, ball, entries
+from theorycheck.evaluate import Meter, Rigorous, Undecided, Undefined, ball
 from theorycheck.evaluate.algebraic import Algebraic
 from theorycheck.evidence import Point
 from theorycheck.language import build
 from theorycheck.language.terms import Op, Term
-from theorycheck.refute.space import Exact, Space
+from theorycheck.refute.points.space import Exact, Space
 
 # Rationals stay exact to 16 times this many bits, which Python still turns into text.
 _BITS = 512
 _LONGEST_FORMULA = 80  # nodes
-_LONGEST_SHOWN = 32  # bits
 _LARGEST_ARGUMENT = {Op.POW: 100, "gamma": 1200, "factorial": 1200, "floor": 1e99, "ceiling": 1e99}
 _WRITABLE = (Op.ADD, Op.NEG, Op.MUL, Op.DIV, Op.POW, Op.APPLY, Op.MAX, Op.MIN, Op.CONSTANT)
 
@@ -99,33 +97,3 @@ def _is_too_long(term: Term, evaluator: Rigorous) -> bool:
     """Whether SymPy would set out to compute an enormous number to its last digit."""
     largest = _LARGEST_ARGUMENT.get(term.data if term.op is Op.APPLY else term.op)
     return largest is not None and not abs(ball(evaluator.at(term.args[-1]))) < largest
-
-
-def side_texts(values: list[Any]) -> list[str]:
-    """Exact where that is short, and otherwise with enough digits to tell the sides apart."""
-    digits = 6
-    if len(values) == 2 and np.shape(values[0]) == np.shape(values[1]):
-        pairs = [(ball(a), ball(b)) for a, b in zip(*map(entries, values), strict=True)]
-        closeness = [(abs(a) + abs(b)) / abs(a - b) for a, b in pairs if a != b]
-        needed = min((float(each.mid().log()) / np.log(10) for each in closeness), default=0)
-        digits = int(np.clip(np.nan_to_num(needed) + 3, digits, 300))
-
-    def is_short(value: Any) -> bool:
-        return isinstance(value, fmpq) and value.height_bits() <= _LONGEST_SHOWN
-
-    all_short = all(is_short(entry) for value in values for entry in entries(value))
-
-    def scalar(value: Any) -> str:
-        is_kept = is_short(value) and (all_short or value.q == 1)
-        return str(value) if is_kept else decimal(ball(value), digits)
-
-    return [
-        f"[{', '.join('[' + ', '.join(map(scalar, row)) + ']' for row in value)}]"
-        if isinstance(value, np.ndarray)
-        else scalar(value)
-        for value in values
-    ]
-
-
-def decimal(value: arb, digits: int = 6) -> str:
-    return "0" if value.contains(0) else str(value.mid().str(digits, radius=False))

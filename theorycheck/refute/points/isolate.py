@@ -10,7 +10,7 @@ from theorycheck.language import build, evident
 from theorycheck.language.build import add, apply, div, mul, neg, number, power, sub
 from theorycheck.language.calculus.derivatives import differential
 from theorycheck.language.terms import ONE, TWO, ZERO, Op, Term, fresh, substitute
-from theorycheck.refute.recipe import Workshop
+from theorycheck.refute.points.recipe import Workshop
 
 # -1, 0 and 1 stand for "at most", "equal to" and "at least"; for matrices, in the psd order.
 Sense: TypeAlias = int

@@ -15,8 +15,7 @@ from theorycheck.language.logic import atoms, has_quantifier
 from theorycheck.language.printing.printer import typed_sides
 from theorycheck.language.printing.text import text
 from theorycheck.language.terms import CONNECTIVES, Op, Term
-from theorycheck.refute.problem import Problem
-from theorycheck.refute.snippet_helpers import (
+from theorycheck.refute.explain.snippet_helpers import (
     HELPERS,
     NORMS,
     PROPERTIES,
@@ -24,6 +23,7 @@ from theorycheck.refute.snippet_helpers import (
     RATIONAL_PROPERTIES,
     TEMPLATES,
 )
+from theorycheck.refute.problem import Problem
 
 _LOGIC, _RELATION, _SUM, _PRODUCT, _POWER, _ATOM = range(6)
 _SIGNS = {Op.LE: "<=", Op.LT: "<", Op.EQ: "==", Op.NE: "!="}

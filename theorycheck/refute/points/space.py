@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 
 from theorycheck.evaluate import Floats
 from theorycheck.language.terms import Term
-from theorycheck.refute.construction import Construction
+from theorycheck.refute.points.construction import Construction
+from theorycheck.refute.points.recipe import Parameter
 from theorycheck.refute.problem import Problem
-from theorycheck.refute.recipe import Parameter
 
 Rows: TypeAlias = NDArray[np.float64]  # one point in each row
 Exact: TypeAlias = tuple[Fraction, ...]  # one point

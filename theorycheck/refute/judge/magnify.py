@@ -15,11 +15,11 @@ from mpmath import mp
 from theorycheck.evaluate import Meter, Precise, Undecided, Undefined
 from theorycheck.language import build
 from theorycheck.language.terms import Op, Term
-from theorycheck.refute.construction import Construction
-from theorycheck.refute.margins import Comparison, Junction
-from theorycheck.refute.recipe import Definition
-from theorycheck.refute.screen import IDLE, Screen
-from theorycheck.refute.space import Exact
+from theorycheck.refute.judge.margins import Comparison, Junction
+from theorycheck.refute.judge.screen import IDLE, Screen
+from theorycheck.refute.points.construction import Construction
+from theorycheck.refute.points.recipe import Definition
+from theorycheck.refute.points.space import Exact
 
 DIGITS = 120
 # A relative margin below this in size is rounding error, unless 20 digits have cancelled.

@@ -16,10 +16,10 @@ from theorycheck.evaluate import Evaluator, Meter, OutOfReach, Undefined
 from theorycheck.evaluate.walker import Value
 from theorycheck.language import build
 from theorycheck.language.terms import Op, Term
-from theorycheck.refute.construction import Construction
+from theorycheck.refute.points.construction import Construction
+from theorycheck.refute.points.recipe import Definition
+from theorycheck.refute.points.space import Sizes
 from theorycheck.refute.problem import Problem, plain_conditions
-from theorycheck.refute.recipe import Definition
-from theorycheck.refute.space import Sizes
 
 # z3 can be slow on large polynomials, and is asked only about small ones.
 _MAX_UNKNOWNS = 8

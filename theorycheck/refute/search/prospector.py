@@ -11,13 +11,13 @@ from theorycheck.evaluate import OutOfReach, Undefined
 from theorycheck.language import evident
 from theorycheck.language.limits import MAX_STEPS
 from theorycheck.language.terms import Term, walk
-from theorycheck.refute import sampling
-from theorycheck.refute.descent import descend
-from theorycheck.refute.findings import Findings
-from theorycheck.refute.margins import margin_of
-from theorycheck.refute.plans import Plan
-from theorycheck.refute.screen import IDLE, Reading, Screen
-from theorycheck.refute.space import Rows, Sizes, Space
+from theorycheck.refute.judge.margins import margin_of
+from theorycheck.refute.judge.screen import IDLE, Reading, Screen
+from theorycheck.refute.points import sampling
+from theorycheck.refute.points.space import Rows, Sizes, Space
+from theorycheck.refute.search.descent import descend
+from theorycheck.refute.search.findings import Findings
+from theorycheck.refute.search.plans import Plan
 
 SHORT = 12  # steps of an iteration in an ordinary batch
 WIDEST_DESCENT = 200

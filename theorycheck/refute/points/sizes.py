@@ -8,8 +8,8 @@ from theorycheck.evaluate import Floats
 from theorycheck.language.limits import MAX_DIMENSION
 from theorycheck.language.logic import has_quantifier
 from theorycheck.language.terms import Term, walk
+from theorycheck.refute.points.space import Sizes
 from theorycheck.refute.problem import Problem
-from theorycheck.refute.space import Sizes
 
 _SMALL = range(9)
 _LARGER = (10, 12, 16, 24, 32, 48, 64)

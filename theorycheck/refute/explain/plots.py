@@ -11,19 +11,19 @@ from theorycheck.evaluate import OutOfReach
 from theorycheck.evidence import Plot, Series
 from theorycheck.language import build
 from theorycheck.language.logic import has_quantifier, outright, premises
-from theorycheck.language.printing.latex import latex
+from theorycheck.language.printing.latex import inline, latex
 from theorycheck.language.printing.printer import typed_sides
 from theorycheck.language.printing.text import text
 from theorycheck.language.terms import ZERO, Op, Term
-from theorycheck.refute import sampling
-from theorycheck.refute.confirm import Checked
-from theorycheck.refute.margins import least_eigenvalue, margin_of, tightest_atom
-from theorycheck.refute.minimal import steps_at
-from theorycheck.refute.plans import general_plans
-from theorycheck.refute.prospector import SHORT, Prospector
-from theorycheck.refute.screen import Jittered, Reading, Screen
-from theorycheck.refute.sightings import Sighting
-from theorycheck.refute.space import Block, Rows, Space
+from theorycheck.refute.judge.confirm import Checked
+from theorycheck.refute.judge.margins import least_eigenvalue, margin_of, tightest_atom
+from theorycheck.refute.judge.screen import Jittered, Reading, Screen
+from theorycheck.refute.points import sampling
+from theorycheck.refute.points.space import Block, Rows, Space
+from theorycheck.refute.search.minimal import steps_at
+from theorycheck.refute.search.plans import general_plans
+from theorycheck.refute.search.prospector import SHORT, Prospector
+from theorycheck.refute.search.sightings import Sighting
 
 _POINTS = 60
 _STEPS = 40
@@ -143,10 +143,10 @@ class _Drawer:
             series.append(Series(self.mark, x[at].tolist(), first[at].tolist(), "points"))
         where = f"the {self.mark}" if self.mark else "one point that meets the hypotheses"
         fixed = f", from {where}{self._sizes()}" if self.screen.space.width > 1 else ""
-        caption = f"Both sides as {_math(symbol)} varies{fixed}. {self.claim}"
+        caption = f"Both sides as {inline(symbol)} varies{fixed}. {self.claim}"
         both = np.concatenate([first[kept], second[kept]])
         log_y = _is_wide(both, 15 if symbol.data.integer else 300)  # a rate is a line in logs
-        return Plot(caption, _math(symbol), "value", series, _is_wide(x[kept]), log_y)
+        return Plot(caption, inline(symbol), "value", series, _is_wide(x[kept]), log_y)
 
     def cloud(self, around: Space, rng: np.random.Generator) -> Plot | None:
         readings = [self.screen.read(self.row[None])]
@@ -213,11 +213,7 @@ def _compared(atom: Term) -> tuple[tuple[Term, Term], tuple[str, str], str]:
 
 
 def _label(side: Term, otherwise: str) -> str:
-    return _math(side) if len(text(side)) <= _LONGEST_LABEL else otherwise
-
-
-def _math(term: Term) -> str:
-    return f"${latex(term)}$"
+    return inline(side) if len(text(side)) <= _LONGEST_LABEL else otherwise
 
 
 def _grid(kind: str, centre: float) -> Rows:

@@ -10,10 +10,10 @@ import numpy as np
 from theorycheck.language import build
 from theorycheck.language.logic import atoms, negated, premises
 from theorycheck.language.terms import RELATIONS, Op, Term, substitute, walk
-from theorycheck.refute.construction import Construction, construct
-from theorycheck.refute.margins import least_eigenvalue
+from theorycheck.refute.judge.margins import least_eigenvalue
+from theorycheck.refute.points.construction import Construction, construct
+from theorycheck.refute.points.recipe import Workshop
 from theorycheck.refute.problem import Problem, plain_conditions
-from theorycheck.refute.recipe import Workshop
 
 _MAX_PROBES = 12
 _MAX_BRANCHES = 6

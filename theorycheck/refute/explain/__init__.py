@@ -1,0 +1,1 @@
+"""What the reader gets: the witness, a script that reproduces it, and plots."""

@@ -1,0 +1,1 @@
+"""Making points: recipes that meet the hypotheses, the spaces that they span, and samples."""
