@@ -49,20 +49,6 @@ def _without_repeats(found: list[Term]) -> list[Term]:
     ]
 
 
-def consequences(term: Term) -> list[Term]:
-    """What follows from the term's being defined.
-
-    That is `conditions`, unless they ask for more than is needed: an `exists` needs only its
-    witness to be defined, and a range of integers may have ends that are not whole.
-    """
-    asks_more = (
-        node.op is Op.EXISTS
-        or (node.op in RANGES and node.bound[0].data.integer and any(_whole(*node.args[1:])))
-        for node in walk(term)
-    )
-    return [] if any(asks_more) else conditions(term)
-
-
 def within(variable: Term, low: Term, high: Term) -> Term:
     """low <= variable <= high, leaving out an infinite end."""
     ends = (low, build.le(low, variable)), (high, build.le(variable, high))

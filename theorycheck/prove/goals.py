@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from itertools import count
 
 from theorycheck.language import build
-from theorycheck.language.definedness import conditions
 from theorycheck.language.statement import Statement
 from theorycheck.language.terms import TRUE, Op, Term, Variable, free_symbols, substitute, walk
 from theorycheck.prove.context import Premise
@@ -69,11 +68,6 @@ class Goal:
         tags = {symbol.data.tag for symbol in used if symbol.data.name == name}
         tag = next(tag for tag in count(_INTRODUCED) if tag not in tags)
         return Term(Op.SYMBOL, data=Variable(name, integer, None, tag), shape=shape)
-
-
-def met(statement: Term) -> list[Term]:
-    """What it takes to show that a point meets a statement: it is defined there, and true."""
-    return [term for part in build.conjuncts(statement) for term in (*conditions(part), part)]
 
 
 @dataclass(frozen=True)

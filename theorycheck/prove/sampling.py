@@ -6,7 +6,7 @@ import numpy as np
 
 from theorycheck.evaluate import Floats, Meter, Undecided, Undefined, rigorously
 from theorycheck.language import build
-from theorycheck.language.terms import Op, Term, free_symbols, walk
+from theorycheck.language.terms import QUANTIFIERS, Op, Term, free_symbols, walk
 from theorycheck.prove.budget import Budget
 from theorycheck.prove.goals import Goal
 from theorycheck.prove.normal.binders import at
@@ -20,7 +20,7 @@ _REALS = np.array(
     [0, 1 / 64, 1 / 16, 1 / 8, 1 / 4, 3 / 8, 1 / 2, 3 / 4, 15 / 16, 1, 1.25, 2, 3, 5, 12]
 )
 _INTEGERS = np.array([0, 1, 1, 2, 2, 3, 4, 7])
-_OPAQUE = (Op.FOR_ALL, Op.EXISTS, Op.ORACLE, Op.MAX_OVER, Op.MIN_OVER)
+_OPAQUE = (*QUANTIFIERS, Op.ORACLE, Op.MAX_OVER, Op.MIN_OVER)
 
 
 def _scalars(rng: np.random.Generator, symbol: Term) -> np.ndarray:

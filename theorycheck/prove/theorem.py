@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from theorycheck.evidence import Effort, OpenGoal, Proof, Step
 from theorycheck.language import build, evident
-from theorycheck.language.definedness import conditions, consequences
+from theorycheck.language.definedness import conditions
 from theorycheck.language.functions import is_whole
 from theorycheck.language.printing.latex import latex
 from theorycheck.language.statement import RANDOM_OPS, Statement
@@ -12,6 +12,7 @@ from theorycheck.language.terms import ONE, Op, Term, free_symbols, substitute, 
 from theorycheck.prove.arithmetic import Strength
 from theorycheck.prove.budget import Budget, OutOfWorkError, TooLargeError
 from theorycheck.prove.goals import Derivation, Goal, Lemma
+from theorycheck.prove.hypotheses import given_by
 from theorycheck.prove.search import Search
 from theorycheck.prove.tactics import TACTICS
 from theorycheck.prove.tactics.induction import first_value
@@ -49,9 +50,11 @@ def prove(
     if any(term.op in RANDOM_OPS for term in walk(*statement.subterms, *hints)):
         return OpenGoal(latex(statement.conclusion), "Random quantities are tested, not proved.")
     known = Goal((), statement.conclusion).assuming(
-        *(fact for hypothesis in statement.hypotheses for fact in _given(hypothesis))
+        *(fact for hypothesis in statement.hypotheses for fact in given_by(hypothesis))
     )
-    search, steps = Search(TACTICS, Budget(0), lemmas), []
+    # A function class assumes more of its constants than the statement's hypotheses say.
+    usable = [lemma for lemma in lemmas if not lemma.statement.has_function_class]
+    search, steps = Search(TACTICS, Budget(0), usable), []
     search.landmarks = _sides(statement.conclusion)
     try:
         for number, hint in enumerate(_statements(hints, known, search), 1):
@@ -66,10 +69,6 @@ def prove(
     except _UnprovedError as failure:
         return _open_goal(failure, known)
     return Proof(steps)
-
-
-def _given(hypothesis: Term) -> list[Term]:
-    return [term for part in build.conjuncts(hypothesis) for term in (*consequences(part), part)]
 
 
 def _sides(statement: Term) -> list[Term]:

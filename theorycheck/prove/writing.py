@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 
 from theorycheck.evidence import Step
+from theorycheck.language.logic import negated
 from theorycheck.language.printing.latex import latex
 from theorycheck.language.terms import Op, Term
 from theorycheck.prove.context import Premise
 from theorycheck.prove.goals import Derivation
-from theorycheck.prove.tactics.logic import opposite
 
 _ROUTINE = frozenset({"hypothesis", "range", "definition", "algebra"})
 _MAX_CONDITIONS = 6
@@ -95,5 +95,5 @@ class _Writer:
         needed = reduction.premises()
         if names := dict.fromkeys(each.name for each in needed if each.name not in _ROUTINE):
             reason = f"{reason} It uses: {'; '.join(names)}."
-        denial = rf"\text{{to be ruled out: }} {latex(opposite(conclusion))}"
+        denial = rf"\text{{to be ruled out: }} {latex(negated(conclusion))}"
         self.say(reason, conclusion, [*dict.fromkeys(map(_handed, needed)), denial])

@@ -14,14 +14,13 @@ from typing import TypeAlias
 from theorycheck.language import evident
 from theorycheck.language.function_classes import Class, constants_of, functions_of
 from theorycheck.language.iteration import Recursion
-from theorycheck.language.terms import ZERO, Op, Term, free_symbols, walk
+from theorycheck.language.terms import RELATIONS, ZERO, Op, Term, free_symbols, walk
 from theorycheck.worstcase.forms import Combination
 from theorycheck.worstcase.problem import Problem
 
 # None is the degree of 0, which fits anywhere.
 Degree: TypeAlias = "Combination[Hashable] | None"
-_ALIKE = {Op.ADD, Op.MAX, Op.MIN, Op.LE, Op.LT, Op.EQ, Op.NE, Op.NEG, Op.NAMED}
-_ALIKE |= {Op.NORM, Op.TRANSPOSE, Op.SCALAR}
+_ALIKE = {*RELATIONS, Op.ADD, Op.MAX, Op.MIN, Op.NEG, Op.NAMED, Op.NORM, Op.TRANSPOSE, Op.SCALAR}
 # A constant's degree is that of a value, plus so many times that of a point.
 _POINTS_IN = {"strong": -2, "smooth": -2, "lipschitz": -1}
 

@@ -13,6 +13,7 @@ from theorycheck.language.function_classes import Class, functions_of, is_query,
 from theorycheck.language.statement import Statement
 from theorycheck.language.terms import (
     ONE,
+    RANGES,
     Op,
     Term,
     Variable,
@@ -22,8 +23,6 @@ from theorycheck.language.terms import (
     walk,
 )
 from theorycheck.worstcase.errors import Untranslatable
-
-_RANGES = (Op.SUM, Op.MAX_OVER, Op.MIN_OVER)
 
 
 @dataclass(frozen=True)
@@ -94,7 +93,7 @@ class Problem:
     def clocks(self) -> tuple[Term, ...]:
         """The integer parameters that say how many steps are taken."""
         nodes = list(walk(*self.premises, self.conclusion))
-        ends = [n.args[1:] for n in nodes if n.op is Op.ITERATE or n.op in _RANGES]
+        ends = [n.args[1:] for n in nodes if n.op is Op.ITERATE or n.op in RANGES]
         found = free_symbols(*(end for each in ends for end in each))
         return tuple(
             symbol for symbol in found if symbol in self.parameters and symbol.data.integer

@@ -10,7 +10,7 @@ from theorycheck.language.function_classes import functions_of
 from theorycheck.language.functions import FUNCTIONS
 from theorycheck.language.iteration import Recursion
 from theorycheck.language.printing.printer import Binding, Form, Printed, Printer, typed_sides
-from theorycheck.language.terms import Op, Term, unnamed, walk
+from theorycheck.language.terms import RELATIONS, Op, Term, unnamed, walk
 from theorycheck.worstcase.forms import Scalar
 from theorycheck.worstcase.interpolation import Function
 from theorycheck.worstcase.irrationals import Irrational, expression
@@ -79,7 +79,7 @@ def snippet(problem: Problem, instance: Instance, failing: Term) -> str:
             lines += ["", "", *_recursion(Recursion(node), python, inexact), ""]
     lines.append("")
     lines += [f"assert {check}" for each in hypotheses for check in _checks(each, instance, python)]
-    if failing.op in (Op.LE, Op.LT, Op.EQ, Op.NE):
+    if failing.op in RELATIONS:
         lines += [f"print(sp.N({python(side)}, 12))" for side in typed_sides(failing)]
     lines += [f"assert not ({python(failing)})", 'print("The claim fails here.")']
     return "\n".join(lines) + "\n"

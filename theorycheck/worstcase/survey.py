@@ -12,7 +12,7 @@ from flint import fmpq
 from theorycheck.evaluate import Undecided, Undefined
 from theorycheck.evidence import Effort
 from theorycheck.language import build
-from theorycheck.language.terms import Term, substitute
+from theorycheck.language.terms import ONE, Term, substitute
 from theorycheck.worstcase import homogeneity, settings
 from theorycheck.worstcase.errors import TooLong
 from theorycheck.worstcase.problem import Problem
@@ -179,7 +179,7 @@ class Survey:
         def number(value: fmpq) -> Term:
             return build.div(build.number(int(value.p)), build.number(int(value.q)))
 
-        ones = {symbol: build.number(1) for symbol in self.ones}
+        ones = dict.fromkeys(self.ones, ONE)
         cases = (
             build.all_of(*(build.eq(symbol, number(trial.setting[symbol])) for symbol in open_))
             for trial in self.trials

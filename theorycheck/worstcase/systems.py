@@ -10,7 +10,7 @@ from typing import TypeAlias
 from theorycheck.evaluate import Undefined
 from theorycheck.language import build
 from theorycheck.language.function_classes import functions_of, is_query
-from theorycheck.language.terms import Op, Term
+from theorycheck.language.terms import RELATIONS, TWO, Op, Term
 from theorycheck.worstcase import interpolation, values
 from theorycheck.worstcase.errors import Untranslatable
 from theorycheck.worstcase.fields import NULL, POSITIVE, Field
@@ -22,7 +22,6 @@ from theorycheck.worstcase.sequences import Earlier
 from theorycheck.worstcase.translate import Translator
 from theorycheck.worstcase.values import Cases, Comparison, Value
 
-_RELATIONS = (Op.LE, Op.LT, Op.EQ, Op.NE)
 # Samples at one point, a lower bound on the sum of their values, and the sum's smoothness if any.
 _Floor: TypeAlias = tuple[list[Sample], Form, "Scalar | None"]
 
@@ -96,7 +95,7 @@ def _premises(problem: Problem, translator: Translator) -> Cases:
             translator.ledger.lower_bounds.append(LowerBound(functions, floor))
         else:
             # A relation can only be met where all of it is defined.
-            translator.assumed_defined = premise.op in _RELATIONS
+            translator.assumed_defined = premise.op in RELATIONS
             found = _strictly(premise, True, translator)
             translator.assumed_defined = False
             return found
@@ -111,7 +110,7 @@ def _strictly(statement: Term, holds: bool, translator: Translator) -> Cases:
     try:
         cases = translator.cases(statement, holds)
     except Undefined as undefined:
-        if statement.op in _RELATIONS:
+        if statement.op in RELATIONS:
             raise
         raise Untranslatable(
             f"A part of an And, Or or Implies is undefined: {undefined.cause}.",
@@ -120,7 +119,7 @@ def _strictly(statement: Term, holds: bool, translator: Translator) -> Cases:
     match cases:
         case [[Comparison() as only]] if statement.op in (Op.LE, Op.LT):
             sides = reversed(statement.args) if holds else statement.args
-            shown = (build.power(side, build.number(2)) if only.squared else side for side in sides)
+            shown = (build.power(side, TWO) if only.squared else side for side in sides)
             return [[replace(only, typed=build.sub(*shown))]]
     return cases
 

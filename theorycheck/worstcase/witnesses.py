@@ -14,7 +14,7 @@ from theorycheck.evidence import Point
 from theorycheck.language import build
 from theorycheck.language.function_classes import functions_of
 from theorycheck.language.printing.printer import typed_sides
-from theorycheck.language.terms import Op, Term
+from theorycheck.language.terms import RELATIONS, Op, Term
 from theorycheck.worstcase.forms import Form, Scalar, Vector
 from theorycheck.worstcase.interpolation import Function
 from theorycheck.worstcase.irrationals import BITS, Irrational, enclosure
@@ -106,7 +106,7 @@ class Instance:
                 return None
             for part in build.conjuncts(problem.conclusion):
                 if evaluator.at(part) is False:
-                    compared = part.op in (Op.LE, Op.LT, Op.EQ, Op.NE)
+                    compared = part.op in RELATIONS
                     sides = typed_sides(part) if compared else ()
                     return part, [_shown(evaluator.at(side)) for side in sides]
             return None

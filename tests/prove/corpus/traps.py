@@ -3,6 +3,7 @@
 from sympy import (
     Abs,
     Implies,
+    Not,
     Piecewise,
     Product,
     Q,
@@ -24,6 +25,8 @@ from sympy import (
 
 from theorycheck import (
     Claim,
+    convex_function,
+    elementwise,
     exists,
     for_all,
     grad,
@@ -35,6 +38,7 @@ from theorycheck import (
     max_over,
     min_over,
     norm,
+    ones,
     psd,
 )
 
@@ -82,6 +86,12 @@ empty_maximum = false(max_over(y**2, (y, a, b)) >= 0)
 no_piece = false(Piecewise((1, x > 0)) == 1)
 kink = false(Abs(grad(Abs(x), x)) <= 1)
 
+# A quantifier that one point settles may be undefined at others.
+true_exists = false(x >= 7, exists(y, 1 / y > 0))
+false_for_all = false(x >= 7, Not(for_all(y, 1 / y > 0)))
+for_all_as_a_premise = false(x >= 7, Implies(for_all(y, log(y) > 0), x >= 8))
+for_all_as_a_test = false(x >= 7, Piecewise((1, for_all(y, log(y) > 0)), (0, True)) == 0)
+
 # Powers
 zero_to_the_zero = false(s**t == 0, s == 0)
 strict_decay = false(p**t < 1, p < 1)
@@ -113,6 +123,8 @@ strict_in_dimension_one = false(norm(A) < norm(A, "fro"), definite(A))
 true_only_in_dimension_one = false(norm(u, 1) == norm(u))
 true_only_up_to_dimension_nine = false(trace(A) ** 2 <= 9 * trace(A * A), psd(A))
 mask_is_not_a_product = false(hadamard(A, B) * u == hadamard(A * u, B * u))
+part_of_ones = false(hadamard(A, C) == C, A + A.T == ones(n, n))
+multiple_of_ones = false(hadamard(A, C) == C, 2 * A == ones(n, n), psd(A))
 weyl_the_wrong_way = false(lambda_min(A + B) <= lambda_min(A) + lambda_min(B), psd(A), psd(B))
 
 # Sums, quantifiers and induction
@@ -129,6 +141,9 @@ witness_outside_its_domain = false(exists(a, a == x))
 witness_not_whole = false(exists(k, 2 * k == 1))
 instance_outside_its_domain = false(x >= 0, for_all(a, Implies(a <= 1, a >= 0)))
 infimum_not_attained = false(min_over(1 / y, (y, 1, oo)) > 0)
+jump_under_a_binder = false(
+    max_over(y * (1 - elementwise(lambda z: 0**z, (1 - y) * ones(n))[0]), (y, 0, 1)) < 1
+)
 no_base_case = false(iterate("z", 1, lambda z: 2 * z)[t] <= 0)
 fails_late = false(iterate("z", 1, lambda z: z + Rational(1, 1000))[t] <= 100)
 hypothesis_on_the_last_step = false(iterate("z", 0, lambda z: z + 1)[t] <= 0, t * (t - 50) == 0)
@@ -148,6 +163,9 @@ lemma_without_its_hypothesis = false(log(a) >= 0, using=[guarded_lemma])
 lemma_with_an_undefined_hypothesis = false(
     Abs(y) == y, (y <= 0) | (log(y) <= 5), using=[defined_lemma]
 )
+f = convex_function("f", strong=a, smooth=b)
+class_lemma = Claim("A class orders its constants", holds=[f(u) <= f(u), a <= b])
+lemma_without_its_class = false(a * norm(u) <= b * norm(u), using=[class_lemma])
 false_hint = false(x >= 0, via=[x >= 1])
 rising_potential = false(
     iterate("z", 0, lambda z: z + 1)[t] <= 0, via=[iterate("z", 0, lambda z: z + 1)[t]]

@@ -6,6 +6,7 @@ from fractions import Fraction
 from theorycheck.language import build, evident
 from theorycheck.language.functions import is_whole
 from theorycheck.language.interop.formula import Formula
+from theorycheck.language.logic import has_sign
 from theorycheck.language.terms import ONE, ZERO, MatrixProperty, Op, Term
 from theorycheck.prove.facts.scene import PI, Fact, call, constant, enclose, equal, fact
 from theorycheck.prove.normal import binders, clauses
@@ -18,14 +19,7 @@ _DIGITS = 8
 
 def declared(symbol: Term, value: Term) -> list[Term]:
     """The statements that put a value in a scalar symbol's domain."""
-    relations = {
-        "positive": build.gt,
-        "nonnegative": build.ge,
-        "negative": build.lt,
-        "nonpositive": build.le,
-        "nonzero": build.ne,
-    }
-    sign = [relations[symbol.data.sign](value, ZERO)] if symbol.data.sign else []
+    sign = [has_sign(value, symbol.data.sign)] if symbol.data.sign else []
     return sign + ([is_whole(value)] if symbol.data.integer else [])
 
 

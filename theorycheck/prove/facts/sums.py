@@ -6,7 +6,7 @@ from itertools import permutations
 
 from theorycheck.language import build
 from theorycheck.language.interop.formula import Formula
-from theorycheck.language.terms import Op, Term, free_symbols, substitute, walk
+from theorycheck.language.terms import RELATIONS, Op, Term, free_symbols, substitute, walk
 from theorycheck.prove.facts.scene import (
     EULER,
     PI,
@@ -30,7 +30,7 @@ _GAMMA = Fraction(5772156649015328, 10**16), Fraction(5772156649015329, 10**16)
 def whole_numbers(scene: Scene) -> Iterator[Fact]:
     algebra = scene.algebra
     for term in scene.typed:
-        if term.op in (Op.LE, Op.LT, Op.EQ, Op.NE) and term.args[0].is_scalar:
+        if term.op in RELATIONS and term.args[0].is_scalar:
             gap = algebra.scalar(build.sub(*term.args))
             if algebra.is_integer(gap) and gap.constant is None:
                 x = Formula(algebra.term(gap))

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from theorycheck.language import build
 from theorycheck.language.definedness import is_infinite
 from theorycheck.language.iteration import Recursion
-from theorycheck.language.terms import Op, Sign, Term, Variable, substitute
+from theorycheck.language.terms import ZERO, Op, Sign, Term, Variable, substitute
 from theorycheck.prove.normal.ratio import NOUGHT, Ratio, monomials, product, total
 from theorycheck.prove.normal.traces import is_index
 from theorycheck.prove.normal.words import Matrix, is_unit
@@ -154,7 +154,7 @@ def _sum_of(algebra: Algebra, binder: Term, variable: Term, body: Term) -> tuple
 
 
 def _count(algebra: Algebra, size: Ratio) -> Ratio:
-    return algebra.scalar(build.maximum(algebra.term(size), build.number(0)))
+    return algebra.scalar(build.maximum(algebra.term(size), ZERO))
 
 
 def _covers(algebra: Algebra, binder: Term, size: Term) -> bool:

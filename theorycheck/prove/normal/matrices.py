@@ -198,7 +198,8 @@ def _entrywise(algebra: Algebra, rows: Term, columns: Term, factors: list[Word])
         return len(word) == 1 and words.plain(word[0]).op is Op.HADAMARD
 
     ones = algebra.matrix(build.ones(rows, columns))
-    factors = [word for word in factors if word not in ones.terms]
+    # A hypothesis may have rewritten `ones` as a sum or a multiple, whose words are not all ones.
+    factors = [word for word in factors if ones.single != (word, UNITY)]
     if len(factors) <= 1:
         return matrices(factors)[0] if factors else ones
     for position, word in enumerate(factors):

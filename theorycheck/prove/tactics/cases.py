@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from theorycheck.language import build
+from theorycheck.language.logic import negated
 from theorycheck.language.terms import ZERO, Op, Term, free_symbols, walk
 from theorycheck.prove.facts.scene import outside_binders
 from theorycheck.prove.goals import Goal, Reduction
@@ -10,7 +11,6 @@ from theorycheck.prove.normal.powers import is_call
 from theorycheck.prove.search import Search
 from theorycheck.prove.tactics.derivative import is_transcendental
 from theorycheck.prove.tactics.induction import first_value
-from theorycheck.prove.tactics.logic import opposite
 
 _MAX_VALUES = 12
 
@@ -50,8 +50,8 @@ def split(goal: Goal, search: Search) -> Iterator[Reduction]:
     if not any(t.is_matrix or t.bound or is_transcendental(t) for t in walk(goal.conclusion)):
         return  # the solver has made these distinctions itself
     for test in _tests(goal):
-        if not (search.knows(goal, test) or search.knows(goal, opposite(test))):
-            yield _by_cases(goal, [test, opposite(test)])
+        if not (search.knows(goal, test) or search.knows(goal, negated(test))):
+            yield _by_cases(goal, [test, negated(test)])
             return
 
 
@@ -63,4 +63,4 @@ def _values(goal: Goal, search: Search, n: Term) -> Iterator[Reduction]:
     if first is None or not search.knows(goal, build.lt(n, build.number(first + _MAX_VALUES))):
         return
     values = (build.eq(n, build.number(value)) for value in range(first, first + _MAX_VALUES))
-    yield _by_cases(goal, [case for case in values if not search.knows(goal, opposite(case))])
+    yield _by_cases(goal, [case for case in values if not search.knows(goal, negated(case))])

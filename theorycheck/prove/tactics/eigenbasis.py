@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from theorycheck.language import build
 from theorycheck.language.definedness import within
-from theorycheck.language.terms import ONE, ZERO, Op, Term, substitute, walk
+from theorycheck.language.terms import ONE, TWO, ZERO, Op, Term, substitute, walk
 from theorycheck.prove.facts.scene import outside_binders
 from theorycheck.prove.goals import Goal, Reduction
 from theorycheck.prove.normal.ratio import UNITY
@@ -12,7 +12,6 @@ from theorycheck.prove.normal.rewriting import Word
 from theorycheck.prove.normal.words import is_unit
 from theorycheck.prove.search import Search
 from theorycheck.prove.tactics.products import Products, has_products, total
-from theorycheck.prove.tactics.sides import TWO
 from theorycheck.prove.tactics.spectrum import Spectrum, is_function, symmetric_words
 
 _MAX_BASES = 2

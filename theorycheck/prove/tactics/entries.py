@@ -6,13 +6,12 @@ from functools import reduce
 from itertools import combinations
 
 from theorycheck.language import build
-from theorycheck.language.terms import ONE, ZERO, MatrixProperty, Op, Term, walk
+from theorycheck.language.terms import ONE, TWO, ZERO, MatrixProperty, Op, Term, walk
 from theorycheck.prove.goals import Goal, Reduction
 from theorycheck.prove.normal import binders
 from theorycheck.prove.normal.algebra import Algebra
 from theorycheck.prove.normal.traces import listed_entry
 from theorycheck.prove.search import Search
-from theorycheck.prove.tactics.sides import TWO
 
 MAX_SIZE = 24
 MAX_UNKNOWNS = 60

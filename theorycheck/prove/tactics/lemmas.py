@@ -7,7 +7,8 @@ from theorycheck.language import build
 from theorycheck.language.statement import Statement
 from theorycheck.language.terms import Op, Term, free_symbols, substitute, unnamed, walk
 from theorycheck.prove.facts.scene import outside_binders
-from theorycheck.prove.goals import Goal, Reduction, met, with_side_conditions
+from theorycheck.prove.goals import Goal, Reduction, with_side_conditions
+from theorycheck.prove.hypotheses import to_meet
 from theorycheck.prove.normal import clauses
 from theorycheck.prove.search import Search
 from theorycheck.prove.tactics.quantifiers import in_domain
@@ -139,7 +140,7 @@ def apply(goal: Goal, search: Search) -> Iterator[Reduction]:
                 build.conjuncts(conclusion)[0]
             ):
                 continue  # it has been substituted or taken apart
-            premises = [substitute(p, values) for h in statement.hypotheses for p in met(h)]
+            premises = [substitute(p, values) for h in statement.hypotheses for p in to_meet(h)]
             needed = [goal.concluding(condition) for condition in (*domain, *premises)]
             lemmas, search.lemmas = search.lemmas, [x for x in search.lemmas if x is not lemma]
             try:

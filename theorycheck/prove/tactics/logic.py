@@ -3,29 +3,10 @@
 from collections.abc import Iterator
 
 from theorycheck.language import build
+from theorycheck.language.logic import negated
 from theorycheck.language.terms import TRUE, ZERO, Op, Term
 from theorycheck.prove.goals import Goal, Reduction
 from theorycheck.prove.search import Search
-
-
-def opposite(statement: Term) -> Term:
-    """The negation, moved inwards by one step."""
-    args = statement.args
-    match statement.op:
-        case Op.NOT:
-            return args[0]
-        case Op.LE | Op.LT:
-            return (build.gt if statement.op is Op.LE else build.ge)(*args)
-        case Op.EQ | Op.NE:
-            return (build.ne if statement.op is Op.EQ else build.eq)(*args)
-        case Op.AND | Op.OR:
-            return (build.any_of if statement.op is Op.AND else build.all_of)(*map(opposite, args))
-        case Op.IMPLIES:
-            return build.all_of(args[0], opposite(args[1]))
-        case Op.EXISTS | Op.FOR_ALL:
-            other = Op.FOR_ALL if statement.op is Op.EXISTS else Op.EXISTS
-            return build.quantified(other, statement.bound, opposite(args[0]))
-    return build.negation(statement)
 
 
 def connectives(goal: Goal, search: Search) -> Iterator[Reduction]:
@@ -41,7 +22,7 @@ def connectives(goal: Goal, search: Search) -> Iterator[Reduction]:
         yield Reduction("Assume {0}.", (rest,), args[:1], final=True)
     elif conclusion.op is Op.NAMED:
         yield Reduction("", (goal.concluding(args[0]),), final=True)
-    elif conclusion.op is Op.NOT and (inside := opposite(args[0])) is not conclusion:
+    elif conclusion.op is Op.NOT and (inside := negated(args[0])) is not conclusion:
         yield Reduction("", (goal.concluding(inside),), final=True)
     elif (plain := tuple(_plain(each, goal) for each in goal.hypotheses)) != goal.hypotheses:
         yield Reduction("", (Goal((), conclusion).assuming(*plain),), final=True)
@@ -54,7 +35,7 @@ def _plain(hypothesis: Term, goal: Goal) -> Term:
     if hypothesis.op is Op.NE and hypothesis.args[1] is ZERO and hypothesis.args[0].op is Op.NORM:
         return build.gt(*hypothesis.args)
     if hypothesis.op is Op.NOT:
-        return opposite(hypothesis.args[0])
+        return negated(hypothesis.args[0])
     if hypothesis.op is Op.IMPLIES and set(build.conjuncts(hypothesis.args[0])) <= set(
         goal.hypotheses
     ):
@@ -67,7 +48,7 @@ def alternatives(goal: Goal, search: Search) -> Iterator[Reduction]:
     conclusion, args = goal.conclusion, goal.conclusion.args
     if conclusion.op is Op.OR:
         for chosen in args:
-            others = build.all_of(*(opposite(other) for other in args if other is not chosen))
+            others = build.all_of(*(negated(other) for other in args if other is not chosen))
             rest = goal.assuming(others).concluding(chosen)
             yield Reduction("We may assume {0}.", (rest,), (others,))
     elif conclusion.op is Op.NE and args[0].is_scalar:

@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 
 from theorycheck.language import build
-from theorycheck.language.terms import ONE, ZERO, Op, Term, free_symbols, substitute, walk
+from theorycheck.language.terms import ONE, TWO, ZERO, Op, Term, free_symbols, substitute, walk
 from theorycheck.prove.facts.scene import outside_binders
 from theorycheck.prove.goals import Goal, Reduction, with_side_conditions
 from theorycheck.prove.search import Search
-from theorycheck.prove.tactics.sides import TWO
 
 _MAX_ATTAINED = 3
 

@@ -5,7 +5,17 @@ from dataclasses import replace
 from itertools import islice, product
 
 from theorycheck.language import build
-from theorycheck.language.terms import ONE, TRUE, ZERO, Op, Term, free_symbols, substitute, walk
+from theorycheck.language.terms import (
+    ONE,
+    TRUE,
+    TWO,
+    ZERO,
+    Op,
+    Term,
+    free_symbols,
+    substitute,
+    walk,
+)
 from theorycheck.prove.facts.definitions import declared
 from theorycheck.prove.facts.scene import outside_binders
 from theorycheck.prove.goals import Goal, Reduction, with_side_conditions
@@ -144,7 +154,7 @@ def _witnesses(goal: Goal, search: Search, variable: Term, body: Term) -> Iterat
         edges += [build.apply("ceiling", edge) for edge in edges]
     yield from edges
     if len(edges) > 1:
-        yield build.div(build.add(*edges[:2]), build.number(2))
+        yield build.div(build.add(*edges[:2]), TWO)
     yield build.zero_like(variable)
     yield from search.landmarks
     if variable.is_scalar:

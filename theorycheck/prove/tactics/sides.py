@@ -4,14 +4,12 @@ from collections.abc import Iterator
 from math import lcm
 
 from theorycheck.language import build
-from theorycheck.language.terms import ZERO, Op, Term, walk
+from theorycheck.language.terms import TWO, ZERO, Op, Term, walk
 from theorycheck.prove.goals import Goal, Reduction, with_side_conditions
 from theorycheck.prove.normal.algebra import Algebra
 from theorycheck.prove.normal.powers import is_call
 from theorycheck.prove.normal.ratio import Ratio, monomials, product, total
 from theorycheck.prove.search import Search
-
-TWO = build.number(2)
 
 
 def is_comparison(statement: Term) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from theorycheck.language import build
-from theorycheck.language.terms import Op, Term
+from theorycheck.language.terms import ONE, Op, Term
 from theorycheck.prove.normal.algebra import Algebra
 from theorycheck.prove.normal.powers import is_call
 from theorycheck.prove.normal.ratio import NOUGHT, Ratio
@@ -51,7 +51,5 @@ def _undone(atom: Term, level: Term, variable: Term) -> list[Term]:
     if is_call(atom, "abs"):
         return [build.sub(atom.args[0], level), build.add(atom.args[0], level)]
     if atom.op is Op.POW and variable not in atom.args[1].free:
-        return [
-            build.sub(atom.args[0], build.power(level, build.div(build.number(1), atom.args[1])))
-        ]
+        return [build.sub(atom.args[0], build.power(level, build.div(ONE, atom.args[1])))]
     return []

@@ -5,7 +5,7 @@ from itertools import combinations, product
 
 from theorycheck.language import build
 from theorycheck.language.definedness import within
-from theorycheck.language.terms import ONE, ZERO, Op, Term
+from theorycheck.language.terms import ONE, RELATIONS, ZERO, Op, Term
 from theorycheck.prove.facts.scene import outside_binders
 from theorycheck.prove.goals import Goal, Reduction, with_side_conditions
 from theorycheck.prove.normal import binders
@@ -151,7 +151,7 @@ class _Comparison:
 
 
 def _is_order(statement: Term) -> bool:
-    return statement.op in (Op.LE, Op.LT, Op.EQ, Op.NE) and statement.args[0].is_scalar
+    return statement.op in RELATIONS and statement.args[0].is_scalar
 
 
 def _multipliers(goal: Goal, sums: _Range, rest: Ratio) -> Iterator[tuple[Ratio, Term, list[Goal]]]:
