@@ -35,6 +35,29 @@ def test_check_says_where_it_looks_and_writes_the_fixed_json(cli):
     assert "x = -1" in output
 
 
+def test_verbose_shows_the_evidence_on_claims_that_pass(cli):
+    write(
+        "claims/a.py",
+        """
+        from sympy import MatrixSymbol, Sum
+        from theorycheck import named
+        i, y = Symbol("i", integer=True), MatrixSymbol("y", n, 1)
+        square = Claim("Square", holds=named("s", x**2) >= 2 * x - 1)
+        from_one = Claim("From 1", holds=Sum(y[i] ** 2, (i, 1, n)) >= 0, expect="error")
+        """,
+    )
+    status, output = cli("check", "-v")
+    assert status == 0
+    for part in ("with s = x²", "The hypotheses hold at", "Entries count from 0"):
+        assert part in output
+
+
+def test_show_says_why_a_file_did_not_load(cli):
+    write("claims/a.py", TRUE, "raise ValueError('x' * 10**6)")
+    status, output = cli("show", "square")
+    assert (status, "claims/a.py:7: ValueError" in output, len(output) < 5000) == (2, True, True)
+
+
 def test_expect_decides_what_passes(cli):
     write("false.py", FALSE.replace(">= 0", '>= 0, expect="refuted"'))
     write("true.py", TRUE.replace(">= 0", '>= 0, expect="refuted"'))

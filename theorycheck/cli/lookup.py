@@ -6,7 +6,7 @@ from argparse import Namespace
 
 from theorycheck.cli.session import collected, origin, say
 from theorycheck.language.phrasing import counted
-from theorycheck.report.lines import statement_lines
+from theorycheck.report.lines import fault_lines, statement_lines
 from theorycheck.report.plaintext import prose_text
 from theorycheck.run.collect import closest
 from theorycheck.run.entries import Entry
@@ -71,8 +71,5 @@ def _say_claim(entry: Entry) -> None:
 
 
 def _say_fault(entry: Entry) -> None:
-    if fault := entry.fault:
-        say(
-            f"  {fault.file}:{fault.line}: {prose_text(fault.cause)} {prose_text(fault.advice)}",
-            "red",
-        )
+    for line in fault_lines(entry.fault) if entry.fault else ():
+        say(f"  {line.text}", "red")
