@@ -5,6 +5,7 @@ from fractions import Fraction
 
 import pytest
 
+from theorycheck.language.terms import Op
 from theorycheck.refute import attack, closest_approach
 
 
@@ -99,3 +100,17 @@ def test_a_point_whose_formula_doubles_at_each_step_is_given_up(claims_of):
     result = attack(claims_of(source)["c"].statement, seed=0, effort="quick", brief=True)
     assert result.witness is None
     assert "no exact written form" in result.doubt
+
+
+def test_the_full_attack_takes_an_authors_data_to_every_stage(claim_that):
+    setup = "D, w = np.arange(18.0).reshape(9, 2), MatrixSymbol('w', 2, 1)"
+    statement = claim_that("norm(D * w) ** 2 <= 2000 * norm(w) ** 2", setup).statement
+    tried = " ".join(attack(statement, seed=0, effort="quick").search.tried)
+    assert all(stage in tried for stage in ("float64", "mpmath", "exact", "z3"))
+
+
+def test_data_too_large_for_exact_arithmetic_is_never_converted(claim_that):
+    claim = claim_that("norm(np.ones((3000, 2000)) * ones(2000)) <= a", options="assume=[a > 1e9]")
+    (data,) = [term.data for term in claim.statement.subterms if term.op is Op.DATA]
+    assert attack(claim.statement, seed=0, effort="quick", brief=True).witness is None
+    assert "exact" not in vars(data)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterator
-from functools import reduce
+from functools import lru_cache, reduce
 from operator import add, mul
 from typing import Any
 
@@ -23,8 +23,11 @@ from theorycheck.language.terms import Term
 class Pointwise(ThreeValued):
     """A scalar is one number and a matrix an array of objects. No value raises `Undefined`."""
 
+    digits: int | None = None  # to which `number` rounds, if it does
+
+    @staticmethod
     @abstractmethod
-    def number(self, value: Any) -> Value: ...
+    def number(value: Any) -> Value: ...
 
     @abstractmethod
     def floor(self, value: Value) -> int: ...
@@ -131,6 +134,10 @@ class Pointwise(ThreeValued):
         if term.data == "tan" and self.is_zero(self.at(build.apply("cos", term.args[0]))):
             raise Undefined("tan is taken at a pole")
         return super()._apply(term)
+
+    def _data(self, term: Term) -> Value:
+        self.meter.charge(term.data.array.size)
+        return _converted(term.data, self.number, self.digits)
 
     def _matrix(self, term: Term) -> Value:
         return np.array(self._operands(term), dtype=object).reshape(self.size(term.rows), -1)
@@ -241,3 +248,11 @@ class Pointwise(ThreeValued):
         if step < 0:
             raise Undefined("an iterate has a negative index")
         return self.at(term.args[0]).through(step)[step][term.data]
+
+
+@lru_cache(maxsize=8)
+def _converted(data: Any, number: Callable[[Any], Value], digits: int | None) -> Value:
+    """An author's array in one arithmetic, at one precision. Every point checked needs it."""
+    matrix = np.array([list(map(number, row)) for row in data.exact], dtype=object)
+    matrix.flags.writeable = False
+    return matrix

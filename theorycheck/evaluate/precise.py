@@ -24,6 +24,8 @@ _FAR = 40
 class Precise(Eliminating):
     """Values are `mpmath.mpf`. Compute with them inside `context()`, or they are rounded."""
 
+    digits: int
+
     def __init__(
         self,
         values: Mapping[Term, Any],
@@ -38,7 +40,8 @@ class Precise(Eliminating):
     def context(self) -> Any:
         return mp.workdps(self.digits)
 
-    def number(self, value: Any) -> Value:
+    @staticmethod
+    def number(value: Any) -> Value:
         if isinstance(value, Fraction):
             return mp.mpf(value.numerator) / value.denominator
         return mp.mpf(value.item() if isinstance(value, np.generic) else value)

@@ -55,7 +55,8 @@ class Rigorous(Eliminating):
     def context(self) -> Any:
         return ctx.workprec(self.bits)
 
-    def number(self, value: Any) -> Value:
+    @staticmethod
+    def number(value: Any) -> Value:
         if isinstance(value, fmpq | arb | Tracked):
             return value
         if isinstance(value, int | np.integer):
@@ -188,6 +189,12 @@ class Rigorous(Eliminating):
             return None
         usable = [index for index, truth in enumerate(nonzero) if truth]
         return max(usable, key=lambda index: ball(candidates[index]).abs_lower())
+
+    def _rank_of(self, matrix: Value) -> int:
+        if min(matrix.shape) < _LARGE or not is_rational(matrix):
+            return super()._rank_of(matrix)
+        self.meter.charge(matrix.size * (1 + min(matrix.shape) * self.weight(matrix) / 20))
+        return int(fmpq_mat(matrix.tolist()).rank())
 
     def _det(self, term: Term) -> Value:
         matrix = self.at(term.args[0])

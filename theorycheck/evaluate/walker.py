@@ -195,9 +195,6 @@ class Evaluator(ABC):
         np.fill_diagonal(matrix, self.convert(1))
         return matrix
 
-    def _data(self, term: Term) -> Value:
-        return self.convert(term.data.exact)
-
     def _named(self, term: Term) -> Value:
         return self.at(term.args[0])
 

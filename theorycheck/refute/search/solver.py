@@ -170,6 +170,10 @@ class _Formula(Evaluator):
     def _div(self, term: Term) -> Value:
         return self._divided(*self._operands(term))
 
+    def _data(self, term: Term) -> Value:
+        self.meter.charge(term.data.array.size)
+        return self.convert(np.array(term.data.exact, dtype=object))
+
     def _matrix(self, term: Term) -> Value:
         return np.fromiter(self._operands(term), dtype=object).reshape(self.size(term.rows), -1)
 
