@@ -63,6 +63,12 @@ def test_a_bound_that_random_points_meet_fails_at_the_worst_one(verdict_of, boun
     assert verdict_of(holds, SETUP, "sizes={n: (16, 256)}").name == expected
 
 
+def test_a_statement_about_a_region_may_have_a_premise(verdict_of):
+    holds = "Implies(h[0] >= 0, everywhere(u, norm(u) <= 1, along <= {} * norm(h), evaluations=4))"
+    assert verdict_of(holds.format(1.01), SETUP, "sizes={n: 6}").name == "supported"
+    assert verdict_of(holds.format(0.5), SETUP, "sizes={n: 6}").name == "contradicted"
+
+
 def test_starts_reach_a_peak_that_no_slope_leads_to(verdict_of):
     setup = SETUP + (
         "needle = measured('w', u, h, gradient_in=u)"

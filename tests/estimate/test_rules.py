@@ -143,6 +143,9 @@ def test_orders_without_randomness(verdict_of, holds, expected):
         ("probability(U >= 1.9) <= 1 / 4", "supported"),
         ("probability(U >= 3) <= 1e-9", "inconclusive"),
         ("expectation(1 / (U - 1)) <= 1000", "inconclusive"),
+        ("expectation(Max(0, U - 1.999)) == 5e-7", "inconclusive"),
+        ("expectation(floor(U)) <= 0.5", "contradicted"),
+        ("expectation(floor(U)) <= 0.9999", "inconclusive"),
     ],
 )
 def test_expectations(verdict_of, holds, expected):
@@ -154,3 +157,22 @@ def test_expectations(verdict_of, holds, expected):
 )
 def test_the_order_of_an_expectation(verdict_of, bound, expected):
     assert verdict_of(f"lesssim(expectation(S), {bound})").name == expected
+
+
+def test_the_sampling_error_of_a_zero_mean_is_not_taken_for_growth(verdict_of):
+    setup = "Z = dear(lambda rng, n: rng.standard_normal(), n)"
+    for seed in range(6):
+        verdict = verdict_of("lesssim(expectation(Z), 1 / n**2)", setup, seed=seed)
+        assert verdict.name == "inconclusive"
+
+
+@pytest.mark.parametrize(
+    ("holds", "factor"),
+    [
+        ("lesssim(expectation(r * t + d[t]), 1)", "{t}^{1"),
+        ("whp(lesssim(r * sqrt(n), 1))", "{n}^{0.5}"),
+        ("lesssim(n * log(n)**2, n)", r"(\log n)^{2}"),
+    ],
+)
+def test_a_contradiction_names_the_missing_factor(verdict_of, holds, factor):
+    assert factor in verdict_of(holds).statistics.findings[0]

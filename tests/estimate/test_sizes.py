@@ -2,6 +2,8 @@ import math
 
 import pytest
 
+from theorycheck.language.errors import ClaimError
+
 TWO = "Z = dear(lambda rng, m, n: rng.chisquare(m) + rng.chisquare(n), m, n)"
 
 
@@ -36,6 +38,29 @@ def test_an_inequality_is_checked_beyond_its_boundary_too(verdict_of):
 def test_each_of_several_sizes_also_grows_alone(verdict_of, bound, expected):
     options = "sizes={m: (16, 4096), n: (16, 4096)}"
     assert verdict_of(f"whp(lesssim(Z, {bound}))", TWO, options).name == expected
+
+
+def test_a_steady_share_may_fail_while_another_size_stays_small(verdict_of):
+    setup = "Z = sampled('Z', m, n)(lambda rng, m, n: rng.chisquare(n))"
+    options = "sizes={m: (4, 64), n: (8, 512)}"
+    assert verdict_of("whp(Z <= 1.5 * n)", setup, options).name == "supported"
+    assert verdict_of("whp(Z + m <= 2 * n)", setup, options).name == "contradicted"
+
+
+def test_a_limit_for_every_accuracy_need_not_be_uniform(verdict_of):
+    holds = "whp(abs(r - 1 / 2) <= eps)"
+    verdict = verdict_of(holds, options="sizes={n: (16, 1024), eps: (1e-6, 0.1)}")
+    assert verdict.name == "inconclusive"
+    assert "each fixed" in verdict.reason
+    listed = "sizes={n: {16, 64, 256, 1024}, eps: {0.01, 0.02, 0.05, 0.1}}"
+    assert verdict_of(holds, options=listed).name == "supported"
+
+
+def test_a_failure_rate_may_exceed_one_at_some_values(verdict_of):
+    holds = "whp(r <= 1, failure=2 * exp(-eta))"
+    assert verdict_of(holds, options="sizes={n: 9, eta: {0.5, 1}}").name == "supported"
+    with pytest.raises(ClaimError, match="nothing is claimed"):
+        verdict_of(holds, options="sizes={n: 9, eta: 0.5}")
 
 
 def test_points_are_moved_to_meet_the_hypotheses(verdict_of):
@@ -97,6 +122,8 @@ def test_a_hypothesis_may_name_a_random_value(verdict_of):
         ("expectation(S) <= S", "sizes={n: (4, 64)}", "single draw"),
         ("whp(expectation(S) <= n)", "sizes={n: (4, 64)}", "contains an expectation"),
         ("Or(whp(S <= n), whp(U <= n))", "sizes={n: (4, 64)}", "can't be tested inside"),
+        ("whp(for_all((k, 0, n - 1), g[k] <= n))", "sizes={n: (4, 64)}", "can't be tested inside"),
+        ("probability(exists((k, 0, 3), g[k] <= 0)) <= 1", "sizes={n: 4}", "can't be tested"),
         ("whp(S[t] <= 1)", "sizes={n: (4, 64)}", "neither a sequence"),
         ("whp(d <= 1)", "sizes={n: (4, 64)}", "is a sequence"),
         ("whp(d[t] <= d[s])", "sizes={n: (4, 64)}", "run over all steps"),

@@ -122,9 +122,10 @@ def test_the_cache_stays_within_its_capacity(entries):
     assert all(cache.get(key) in (None, size) for key, size in latest.items())
 
 
-def test_the_global_generator_is_refused(verdict_of):
+@pytest.mark.parametrize("draw", ["np.random.rand()", "random.random()"])
+def test_a_global_generator_is_refused(verdict_of, draw):
     with pytest.raises(ClaimError, match="global generator"):
-        verdict_of("whp(dear(lambda rng, n: np.random.rand(), n) <= 2)")
+        verdict_of(f"whp(dear(lambda rng, n: {draw}, n) <= 2)", "import random")
 
 
 def test_forgetting_trials_picks_up_changed_data(random_claim):

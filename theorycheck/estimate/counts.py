@@ -21,6 +21,12 @@ def lower_bound(failures: int, trials: int, tail: float) -> float:
     return 1 - upper_bound(trials - failures, trials, tail)
 
 
+def rate_interval(failures: int, trials: int) -> tuple[float, float, float]:
+    """The share that failed, and its 95% limits."""
+    low, high = lower_bound(failures, trials, 0.025), upper_bound(failures, trials, 0.025)
+    return failures / trials, low, high
+
+
 def chance_of_at_least(failures: int, trials: int, probability: float) -> float:
     return float(betainc(failures, trials - failures + 1, probability)) if failures else 1.0
 
@@ -38,7 +44,7 @@ class Failures:
     def usual_at_top(self, tail: float) -> bool:
         return lower_bound(int(self.counts[-1]), self.trials, tail) > 1 / 2
 
-    def last(self, tail: float) -> bool:
+    def are_lasting(self, tail: float) -> bool:
         """Whether most draws fail throughout, or a share that does not shrink."""
         throughout = self.usual_at_top(tail) and self.counts[-1] >= 0.9 * self.counts[0]
         return bool(throughout or self.persist(tail))

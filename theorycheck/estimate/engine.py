@@ -10,18 +10,13 @@ from theorycheck.estimate.paths import ladders, paths
 from theorycheck.estimate.rules.always import always
 from theorycheck.estimate.rules.bound import bound
 from theorycheck.estimate.rules.common import more_effort
-from theorycheck.estimate.rules.failure_rate import failure_rate
+from theorycheck.estimate.rules.failure_rate import failure_rate, not_vacuous
 from theorycheck.estimate.rules.limit import far_rulings
 from theorycheck.estimate.rules.mean import mean
 from theorycheck.estimate.rules.mean_order import mean_order
 from theorycheck.estimate.rules.order import order
-from theorycheck.estimate.study import (
-    Batch,
-    Missing,
-    Observation,
-    Ruling,
-    Study,
-)
+from theorycheck.estimate.rules.rounding import unless_rounding
+from theorycheck.estimate.study import Batch, Missing, Observation, Ruling, Study
 from theorycheck.evidence import Effort
 from theorycheck.language.chance.assertions import Assertion
 from theorycheck.language.chance.sweep import Sweep
@@ -57,20 +52,15 @@ def advance(
             if far := _far_parts(assertion, sweep):
                 parts += far
                 continue
-            for path in routes:
+            for path in not_vacuous(assertion, routes):
                 study = Study(
                     sweep, number, path, seed=seed, effort=effort, siblings=siblings, observed=known
                 )
                 try:
-                    ruling = _rule(assertion)(study)
+                    ruling = _ruling(study)
                 except Missing as missing:
                     wanted += missing.batches
                 else:
-                    if study.only_peeked and ruling.outcome != "contradicted":
-                        ruling.blind_spots.clear()
-                        ruling.open(
-                            "Quick effort draws too little of this model.", more_effort(study)
-                        )
                     parts.append(Part(assertion, path, study.drawn, ruling))
     if wanted and all(part.ruling.outcome != "contradicted" for part in parts):
         return list(dict.fromkeys(wanted))
@@ -83,6 +73,14 @@ def _far_parts(assertion: Assertion, sweep: Sweep) -> list[Part]:
         return []
     far = far_rulings(relation, sweep)
     return [Part(assertion, path, [1] * len(path.points), ruling) for path, ruling in far]
+
+
+def _ruling(study: Study) -> Ruling:
+    ruling = _rule(study.assertion)(study)
+    if study.only_peeked and ruling.outcome != "contradicted":
+        ruling.blind_spots.clear()
+        return ruling.open("Quick effort draws too little of this model.", more_effort(study))
+    return unless_rounding(ruling, study)
 
 
 def _rule(assertion: Assertion) -> Callable[[Study], Ruling]:

@@ -46,7 +46,7 @@ def averaged(relation: Relation) -> list[Term]:
 
 def checkpoints(relation: Relation, sweep: Sweep, point: Point) -> tuple[Any, bool]:
     """The steps at which means are compared, and whether the claim names no later ones."""
-    if sweep.index is None or sweep.index not in relation.small.free | relation.large.free:
+    if sweep.index is None or not relation.mentions(sweep.index):
         return np.zeros(1), True
     steps, is_whole = stepping.allowed_steps(sweep, point, _MOST_STEPS)
     if not (is_whole or sweep.steps or stepping.varies(relation.large)):

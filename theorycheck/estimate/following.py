@@ -62,11 +62,11 @@ class PreciseTrial(Trial):
 
     def _call(self, term: Term, bound: Bindings, writable: bool) -> Any:
         if term.data.is_sequence:
-            if not term.data.precise and inputs_are_drawn(term):
+            if not term.data.precise and _inputs_are_drawn(term):
                 raise NotImplementedError(f"{term.data.name} is declared precise=False")
             call = super()._call if term.data.precise else self._rough._call
             return map(self._lifted, call(term, bound, writable))
-        if term.data.precise and (inputs_are_drawn(term) or not term.data.is_sampled):
+        if term.data.precise and (_inputs_are_drawn(term) or not term.data.is_sampled):
             try:
                 return self._lifted(super()._call(term, bound, True))
             except (TypeError, ValueError, AttributeError):
@@ -88,7 +88,7 @@ class PreciseTrial(Trial):
         return mp.mpf(value.numerator) / value.denominator
 
 
-def inputs_are_drawn(term: Term) -> bool:
+def _inputs_are_drawn(term: Term) -> bool:
     return any(each.op is Op.QUANTITY or each.is_matrix for each in inputs_of(term))
 
 
@@ -106,7 +106,7 @@ def follow(assertion: Assertion, sweep: Sweep, setting: Setting, number: int) ->
 
 def _followed(relation: Relation, sweep: Sweep, rough: Trial, precise: Trial) -> Followed:
     (seen,), _ = outcomes(relation, Group([rough]), sweep)
-    allowed = _RISE * seen["ratio"] if relation.form == "order" else 1 + 1e-9
+    allowed = _RISE * seen["ratio"] if relation.form == "order" else 1 + stepping.TIE
     followed, peaks, broken_at = Followed("unfinished"), np.zeros(2), None
     try:
         for step, small, large in _sides(relation, sweep, precise, 8 * int(seen["horizon"]) + 64):

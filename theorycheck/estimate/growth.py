@@ -4,7 +4,6 @@ Growth is the slope of log(ratio) against log log(size): a slope β means that t
 factor (log size)^β. Any power of the size gives a slope that keeps rising.
 """
 
-import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -42,8 +41,8 @@ class Trend:
         self.whole = Estimate.of(slopes(x, replicates))
         self.kept = Estimate.of(top - KEPT * bottom)
         self.power = Estimate.of(slopes(np.exp(x[-half:]), replicates[:, -half:]))
+        self._x, self._logs = x, replicates[0]
         self.span = scales[-1] / scales[0]
-        self.log_span = math.exp(x[-1] - x[0])
         # The larger sizes speak for the limit. Where they alone can't fix a slope, all may help.
         self._may_pool = scarce or self.span < _SHORT
 
@@ -68,6 +67,12 @@ class Trend:
 
     def is_bounded(self, tail: float) -> bool:
         return self.below(BOUNDED, tail)
+
+    @property
+    def is_power(self) -> bool:
+        """Whether a power of the size fits better than a power of its logarithm."""
+        fits = np.corrcoef([self._logs, np.exp(self._x), self._x])[0]
+        return bool(fits[1] > fits[2])
 
     @property
     def sharpest(self) -> Estimate:

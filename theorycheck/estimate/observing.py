@@ -1,7 +1,8 @@
 """Runs one batch of trials."""
 
+import random
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any
@@ -11,7 +12,8 @@ import numpy as np
 from theorycheck.estimate import expectations
 from theorycheck.estimate.group import Group
 from theorycheck.estimate.outcomes import outcomes
-from theorycheck.estimate.study import Batch, Observation, max_trials
+from theorycheck.estimate.rounding import is_blurred
+from theorycheck.estimate.study import Batch, Observation, Probe, max_trials
 from theorycheck.estimate.trials import Setting, Trial
 from theorycheck.language.chance.assertions import Assertion
 from theorycheck.language.chance.sweep import Sweep, Values, sweep
@@ -45,10 +47,14 @@ def observe(claim: Claim, batch: Batch) -> Observation:
     symbols = {s.data.name: s for s in (*plan.sizes, *(tie.symbol for tie in plan.ties))}
     setting = _setting(tuple((symbols[name], value) for name, value in batch.place), batch.seed)
     with np.errstate(all="ignore"), _without_global_draws():
-        if batch.followed:
+        if batch.task == "follow in mpmath":
             from theorycheck.estimate.following import follow
 
             return Observation(batch, None, follow(assertion, plan, setting, batch.trials.start))
+        if isinstance(probe := batch.task, Probe):
+            relation = assertion.relations[probe.relation]
+            with closing(Trial(setting, batch.trials.start)) as trial:
+                return Observation(batch, None, is_blurred(relation, plan, trial, probe.step))
         parts = [
             _observed(assertion, plan, trials) for trials in _groups(assertion, setting, batch)
         ]
@@ -58,13 +64,18 @@ def observe(claim: Claim, batch: Batch) -> Observation:
 
 @contextmanager
 def _without_global_draws() -> Iterator[None]:
-    """NumPy's global generator would make a verdict depend on what ran before."""
-    before: Any = np.random.get_state()
+    """A global generator would make a verdict depend on what ran before."""
+
+    def states() -> Any:
+        state: Any = np.random.get_state()
+        return state[1].tobytes(), *state[2:], random.getstate()
+
+    before = states()
     yield
-    after: Any = np.random.get_state()
-    if before[2] != after[2] or (before[1] != after[1]).any():
+    if states() != before:
         raise ClaimError(
-            "A sampled or measured function draws from NumPy's global generator.",
+            "A sampled or measured function draws from the global generator of np.random or of "
+            "the module random.",
             "Draw from the `rng` that a @sampled function receives, as in rng.standard_normal(n). "
             "Pass it, or a fixed seed, to library functions that take one.",
         )
@@ -83,7 +94,7 @@ def _observed(assertion: Assertion, plan: Sweep, trials: list[Trial]) -> tuple[A
 
 def _groups(assertion: Assertion, setting: Setting, batch: Batch) -> Iterator[list[Trial]]:
     """As many trials at once as fit, if each holds a matrix of the largest sizes, or a path."""
-    terms = list(walk(*(s for each in assertion.relations for s in (each.small, each.large))))
+    terms = list(walk(*assertion.sides))
     given = (setting.fixed(arg) for term in terms if term.op is Op.QUANTITY for arg in term.args)
     largest = max((abs(int(value)) for value in given if value), default=1) or 1
     steps = any(t.op is Op.ITERATE or (t.op is Op.QUANTITY and t.data.is_sequence) for t in terms)

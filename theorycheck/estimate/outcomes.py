@@ -9,7 +9,7 @@ from theorycheck.estimate import steps as stepping
 from theorycheck.estimate.group import Group
 from theorycheck.estimate.paths import Point
 from theorycheck.estimate.phrases import at
-from theorycheck.estimate.steps import varies
+from theorycheck.estimate.steps import TIE, varies
 from theorycheck.language import build, shapes
 from theorycheck.language.chance.assertions import Relation
 from theorycheck.language.chance.sweep import Sweep
@@ -24,6 +24,7 @@ OUTCOME = np.dtype(
         ("excess", float),  # small - large, in units of the bound; 0 for a tie
         ("fails", bool),
         ("spoiled", bool),  # NaN or overflow
+        ("step", float),  # the worst one; for an event, the first at which it fails
         ("horizon", float),  # the last step looked at
         ("converged", bool),  # a side reached the floor of float64
         ("stalled", bool),
@@ -34,18 +35,17 @@ OUTCOME = np.dtype(
         ("runaway", bool),  # it rose so much that no constant is in sight
     ]
 )
-_TIE = 1e-9
 _NOISE = 1e-14  # of the largest value so far
 _ZERO = 1e-12
 _RUNAWAY = 10
-_STEEPEST = 10
+STEEPEST = 10  # a steeper rise is recorded as this, so that no draw outweighs the others
 
 
 def outcomes(relation: Relation, group: Group, sweep: Sweep) -> tuple[Any, Any]:
     """An OUTCOME for each trial, and the first trial's rows of (t, small, large)."""
     evaluator, count = group.evaluator(), len(group.trials)
     sides = _sides(relation)
-    if sweep.index is None or sweep.index not in relation.small.free | relation.large.free:
+    if sweep.index is None or not relation.mentions(sweep.index):
         small, large = (np.broadcast_to(evaluator.value(side), count) for side in sides)
         _check(relation, group, small, large)
         if (group.ended & ~group.spoiled).any():
@@ -55,8 +55,6 @@ def outcomes(relation: Relation, group: Group, sweep: Sweep) -> tuple[Any, Any]:
     point = group.trials[0].setting.point
     most = stepping.most_steps(relation, sweep.index)
     steps, is_whole = stepping.allowed_steps(sweep, point, most)
-    if not len(steps):
-        raise ClaimError(f"No step {sweep.index} meets the hypotheses.", "Check those about it.")
     found, trace = np.zeros(count, OUTCOME), None
     values = np.empty((2, 0, count))
     while group.active.any():
@@ -95,7 +93,7 @@ def _sides(relation: Relation) -> tuple[Term, Term]:
 
 def _check(relation: Relation, group: Group, small: Any, large: Any) -> None:
     for side, values in ((relation.small, small), (relation.large, large)):
-        if relation.form not in ("event", "equal") and np.isnan(values).any() and not varies(side):
+        if relation.is_bound and np.isnan(values).any() and not varies(side):
             raise undefined(side, group.trials[0].setting.point)
 
 
@@ -121,14 +119,14 @@ def compared(relation: Relation, small: Any, large: Any, peak: Any) -> Any:
     if relation.form == "event":
         excess = np.where(small == 1, -1.0, 1.0)
     elif relation.form == "equal":
-        noise = np.where(large == 0, _ZERO, 0) + _TIE * np.maximum(large, peak)
+        noise = np.where(large == 0, _ZERO, 0) + TIE * np.maximum(large, peak)
         excess = np.where(small <= noise, -1.0, 1.0)
     else:
         size, noise = np.minimum(np.abs(small), np.abs(large)), _NOISE * peak
         unit = np.abs(small if varies(relation.large) and not varies(relation.small) else large)
         excess = np.nan_to_num((small - large) / np.where(unit > 0, unit, 1), nan=-1)
         if relation.form != "less":
-            excess[np.abs(small - large) <= _TIE * size + noise] = 0
+            excess[np.abs(small - large) <= TIE * size + noise] = 0
         ratio = np.where(large < 0, np.where(small < 0, large / small, np.inf), small / large)
         found["ratio"] = np.where((small <= noise) & (large >= 0), 0, ratio)
     found["spoiled"] = spoiled = _spoiled(relation, small, large)
@@ -161,7 +159,7 @@ class _Draw:
         if sound == 0 and has_ended:
             raise ends_early(self.relation.shown)
         small, large = self.small[:sound], self.large[:sound]
-        is_bound = sound > 0 and self.relation.form not in ("event", "equal")
+        is_bound = sound > 0 and self.relation.is_bound
         moves = is_bound and not stepping.is_constant(large)
         floors = [stepping.fallen_at(side, is_last) if moves else None for side in (small, large)]
         if floors != [None, None]:
@@ -193,8 +191,8 @@ class _Draw:
             if self.relation.form == "order"
             else np.where(ties, -np.inf, each["excess"])
         )
-        found = each[int(np.argmax(merit))]
-        found["horizon"] = self.steps[len(each) - 1]
+        found = each[worst := int(np.argmax(merit))]
+        found["step"], found["horizon"] = self.steps[[worst, len(each) - 1]]
         found["converged"], found["stalled"] = self.converged, self.stalled
         if not (self.is_whole or found["spoiled"]) and len(each) > 2:
             self._add_rises(found, each["ratio"])
@@ -207,7 +205,7 @@ class _Draw:
         peaks = [ratios[mark // 2 if self.converged else 0 : mark + 1].max() for mark in marks]
         rises = np.nan_to_num(np.diff(np.log(peaks)), nan=0).clip(0)
         spans = np.diff(np.log(np.log(self.steps[marks] + 2)))
-        found["early_rise"], found["late_rise"] = np.minimum(rises / spans.clip(1e-9), _STEEPEST)
+        found["early_rise"], found["late_rise"] = np.minimum(rises / spans.clip(1e-9), STEEPEST)
         found["runaway"] = self.converged and rises[1] > math.log(_RUNAWAY)
 
     def trace(self) -> Any:

@@ -7,11 +7,7 @@ from msgspec.structs import replace
 from theorycheck.estimate import exhibits
 from theorycheck.estimate.paths import Path
 from theorycheck.estimate.phrases import at, shown, side_names, size, written
-from theorycheck.estimate.study import (
-    CONTRADICTION_LEVEL,
-    SUPPORT_LEVEL,
-    Ruling,
-)
+from theorycheck.estimate.study import CONTRADICTION_LEVEL, SUPPORT_LEVEL, Ruling
 from theorycheck.evidence import Statistics
 from theorycheck.language import build
 from theorycheck.language.chance.assertions import Assertion
@@ -105,9 +101,7 @@ def _general_spots(sweep: Sweep) -> list[str]:
         for tie in sweep.ties
         if tie.side != "equal"
     ]
-    sides = [
-        side for each in sweep.assertions for r in each.relations for side in (r.small, r.large)
-    ]
+    sides = [side for each in sweep.assertions for side in each.sides]
     if any(term.op is Op.WORST for term in walk(*sides)):
         spots.append("The worst point of a region is the worst that a local search found.")
     return spots

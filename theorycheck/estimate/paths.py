@@ -61,8 +61,10 @@ def ladders(sweep: Sweep, effort: Effort) -> Ladders:
             inner = spacing(float(sizes.low), float(high), RUNGS)[1:-1]
             rungs = [sizes.low, *(_tidy(symbol, value) for value in inner), high]
             found[symbol] = rungs[::-1] if shrinks(sizes) else rungs
+    # With no range, one long list of values grows: that of the largest integer, if there is one.
     listed = [(s, v) for s, v in sweep.sizes.items() if isinstance(v, tuple)]
     long = [(symbol, values) for symbol, values in listed if len(values) >= FEWEST_RUNGS]
+    long.sort(key=lambda entry: (not entry[0].data.integer, -entry[1][-1]))
     return found or {symbol: v[::-1] if v[-1] <= 1 else v for symbol, v in long[:1]}
 
 

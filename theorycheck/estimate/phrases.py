@@ -31,7 +31,7 @@ def with_interval(estimate: Estimate | tuple[float, float, float]) -> str:
     if math.isnan(value):
         return "not measurable"
     ends = f" (95%: {figure(low)} to {figure(high)})"
-    return figure(value) + ends * (low != high)
+    return figure(value) + ends * (not math.isclose(low, high))
 
 
 def shown(term: Term | None) -> str:
@@ -58,6 +58,17 @@ def _scale(path: Path) -> str:
 
 def log_power(path: Path, exponent: str = r"\beta") -> str:
     return rf"$(\log {_scale(path)})^{{{exponent}}}$"
+
+
+def keeps_growing(along: Path | Term, trend: Trend, where: str = "") -> str:
+    """Names the factor that the bound lacks, in a path's size or in the step."""
+    scale = _scale(along) if isinstance(along, Path) else latex(along)
+    if trend.is_power:
+        factor = f"({scale})" if "/" in scale else f"{{{scale}}}"
+        factor += f"^{{{trend.power.value:.2g}}}"
+    else:
+        factor = rf"(\log {scale})^{{{trend.top.value:.2g}}}"
+    return f"The ratio keeps growing with ${scale}${where}, about as ${factor}$."
 
 
 def side_names(relation: Relation) -> tuple[str, str]:

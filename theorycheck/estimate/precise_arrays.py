@@ -55,7 +55,7 @@ class Workshop:
     def product(self, left: Any, right: Any) -> Any:
         """In fixed point relative to each factor's largest entry, since integers are fast."""
         left, right = np.asarray(left), np.asarray(right)
-        if not (0 < left.ndim < 3 and 0 < right.ndim < 3):
+        if not (0 < left.ndim < 3 and 0 < right.ndim < 3 and left.size and right.size):
             self.meter.charge(4 * left.size * right.shape[-1])
             return np.matmul(left, right)
         first, shift = self._as_integers(left.reshape(1, -1) if left.ndim == 1 else left)

@@ -8,12 +8,15 @@ import numpy as np
 from theorycheck.estimate.paths import Point
 from theorycheck.evaluate import Floats, Meter
 from theorycheck.language.chance.assertions import Relation
+from theorycheck.language.chance.quantities import index_of
 from theorycheck.language.chance.sweep import Sweep, is_geometric
+from theorycheck.language.errors import ClaimError
 from theorycheck.language.sizes import Range
 from theorycheck.language.terms import Op, Term, walk
 
 FLOOR = 1e-10  # a side that has fallen this far is about to drown in rounding
-_STALL = 1e-6
+STALL = 1e-6  # below this, a side that stops falling may have met rounding errors
+TIE = 1e-9  # sides that agree to this relative error count as equal
 _SETTLED = 1e-3
 _FEWEST = 32
 _MOST = {"event": 128, "slow": 1024, "geometric": 16384}
@@ -24,17 +27,22 @@ def varies(side: Term) -> bool:
     return any(term.op in (Op.QUANTITY, Op.ITERATE) for term in walk(side))
 
 
+def is_item(term: Term) -> bool:
+    """Whether it is a sequence or an iteration at some step, which is its last argument."""
+    return term.op is Op.ITERATE or (term.op is Op.QUANTITY and index_of(term) is not None)
+
+
 def is_rate(relation: Relation, sweep: Sweep) -> bool:
     """Whether the bound falls geometrically, or is itself a step of a sequence."""
     index, bound = sweep.index, relation.large
-    if index is None or relation.form in ("event", "equal") or index not in bound.free:
+    if index is None or not relation.is_bound or index not in bound.free:
         return False
     steps = (term for term in walk(bound) if term.op in (Op.QUANTITY, Op.ITERATE))
     return is_geometric(bound, index) or any(index in term.free for term in steps)
 
 
 def most_steps(relation: Relation, index: Term) -> int:
-    if relation.form in ("event", "equal"):
+    if not relation.is_bound:
         return _MOST["event"]
     return _MOST["geometric" if is_geometric(relation.large, index) else "slow"]
 
@@ -53,6 +61,8 @@ def allowed_steps(sweep: Sweep, point: Point, most: int) -> tuple[Any, bool]:
     allowed = np.ones(len(steps), dtype=bool)
     for condition in sweep.step_conditions:
         allowed &= floats.value(condition) == 1
+    if not allowed.any():
+        raise ClaimError(f"No step {sweep.index} meets the hypotheses.", "Check those about it.")
     is_whole = isinstance(sweep.steps, tuple) or not allowed[-16:].any()
     return steps[allowed][: None if is_whole or sweep.steps else most + 1], is_whole
 
@@ -89,6 +99,6 @@ def stalled_at(small: Any) -> int | None:
         return None
     tail = np.abs(small[-max(4, len(small) // 8) :])
     earlier, level = (float(half.mean()) for half in np.array_split(tail, 2))
-    if not 0 < level <= _STALL * np.abs(small).max() or earlier > 1.5 * level:
+    if not 0 < level <= STALL * np.abs(small).max() or earlier > 1.5 * level:
         return None
     return int(np.flatnonzero(np.abs(small) > 100 * level)[-1])

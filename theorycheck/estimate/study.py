@@ -25,15 +25,26 @@ Place: TypeAlias = tuple[tuple[str, Fraction], ...]
 
 
 @dataclass(frozen=True)
+class Probe:
+    """Asks whether one of an assertion's relations is blurred by rounding at this step."""
+
+    relation: int
+    step: float | None
+
+
+Task: TypeAlias = Literal["draw", "follow in mpmath"] | Probe
+
+
+@dataclass(frozen=True)
 class Batch:
-    """Trials that any process can run. `followed` asks for one draw in mpmath."""
+    """Trials that any process can run. A task other than "draw" is about one trial."""
 
     seed: int
     assertion: int
     place: Place
     trials: range
     affinity: int  # batches with the same draws have the same affinity
-    followed: bool = False
+    task: Task = "draw"
 
 
 @dataclass(frozen=True)
@@ -71,13 +82,17 @@ class Ruling:
     estimates: dict[str, tuple[float, float, float]] = field(default_factory=dict)
     tables: list[Table] = field(default_factory=list)
     plots: list[Plot] = field(default_factory=list)
+    # Where it was decided: at which point of the path, and for means, at which step.
+    position: int = -1
+    step: float | None = None
 
     def supported(self, reason: str) -> "Ruling":
         self.outcome, self.reason = "supported", reason
         return self
 
-    def contradicted(self, reason: str) -> "Ruling":
+    def contradicted(self, reason: str, position: int = -1, step: float | None = None) -> "Ruling":
         self.outcome, self.reason = "contradicted", reason
+        self.position, self.step = position, step
         return self
 
     def open(self, reason: str, remedy: str) -> "Ruling":
@@ -87,8 +102,7 @@ class Ruling:
 
 def max_trials(assertion: Assertion) -> int | None:
     """The lowest cap on the draws that any of the assertion's functions declares."""
-    terms = walk(*(side for each in assertion.relations for side in (each.small, each.large)))
-    caps = [term.data.max_trials for term in terms if term.op is Op.QUANTITY]
+    caps = [term.data.max_trials for term in walk(*assertion.sides) if term.op is Op.QUANTITY]
     return min(filter(None, caps), default=None)
 
 
@@ -120,6 +134,9 @@ class Study:
 
         It therefore can't reverse a verdict. If it can't afford one, it only peeks, at level 0.
         """
+        if self.assertion.chance == "fixed":
+            yield Look(1, CONTRADICTION_LEVEL, SUPPORT_LEVEL, True)
+            return
         quick = 2 * first
         if self.cap is not None:
             first, last, quick = min(scarce, self.cap), self.cap, max(2, self.cap // 8)
@@ -152,7 +169,15 @@ class Study:
 
     def followed(self, position: int, trials: Sequence[int]) -> list[Any]:
         """These draws at one point, in mpmath."""
-        batches = [self._batch(self.path.points[position], range(j, j + 1), True) for j in trials]
+        return self._answers(position, [(trial, "follow in mpmath") for trial in trials])
+
+    def probed(self, position: int, probes: Sequence[tuple[int, Probe]]) -> bool:
+        """Whether rounding blurs any of these draws at one point."""
+        return any(self._answers(position, probes))
+
+    def _answers(self, position: int, tasks: Sequence[tuple[int, Task]]) -> list[Any]:
+        point = self.path.points[position]
+        batches = [self._batch(point, range(trial, trial + 1), task) for trial, task in tasks]
         self._require(batches)
         return [self._observed[batch].details for batch in batches]
 
@@ -171,9 +196,9 @@ class Study:
     def _block_size(self, start: int) -> int:
         return max(self._smallest_block, (1 << start.bit_length()) // (2 * _BLOCKS))
 
-    def _batch(self, point: Point, trials: range, followed: bool = False) -> Batch:
+    def _batch(self, point: Point, trials: range, task: Task = "draw") -> Batch:
         place = tuple(sorted((symbol.data.name, value) for symbol, value in point.items()))
         sizes = [int(value) for symbol, value in point.items() if symbol.data.integer]
-        block = trials.start // (1 if followed else self._block_size(trials.start)) % _BLOCKS
+        block = trials.start // (self._block_size(trials.start) if task == "draw" else 1) % _BLOCKS
         affinity = block + _BLOCKS * (zlib.crc32(b"%d" % max(sizes, default=0)) % 997)
-        return Batch(self._seed, self._number, place, trials, affinity, followed)
+        return Batch(self._seed, self._number, place, trials, affinity, task)

@@ -1,11 +1,13 @@
 """What "for all t" adds to any rule: the ratio must have stopped rising when the steps end."""
 
+import math
 from typing import Any
 
 from theorycheck.estimate import exhibits
 from theorycheck.estimate.counts import lower_bound
 from theorycheck.estimate.growth import BOUNDED, KEPT, UNBOUNDED
 from theorycheck.estimate.jackknife import Estimate, means
+from theorycheck.estimate.outcomes import STEEPEST
 from theorycheck.estimate.phrases import figure, shown, with_interval
 from theorycheck.estimate.study import Ruling
 from theorycheck.language.terms import Term
@@ -31,11 +33,15 @@ class Rise:
 
     def finding(self, index: Term | None) -> str:
         steps = f"Over the last half of about {figure(self.horizon)} steps"
-        if self.late.value < 0.005:
+        if self.late.value < 0.005 or not self.horizon:
             return f"{steps}, the ratio no longer rises."
+        if self.late.value > 0.9 * STEEPEST:
+            return f"{steps}, the ratio's peak grows too steeply to fit an exponent."
+        first, last = math.log(self.horizon / 2 + 2), math.log(self.horizon + 2)
+        power = self.late.value * math.log(last / first) / (last - first)
         return (
-            rf"{steps}, the ratio's peak grows as the power $\beta$ = {with_interval(self.late)} "
-            f"of the logarithm of {shown(index)}."
+            f"{steps}, the ratio's peak grows as the power {power:.2g} of {shown(index)}, or the "
+            rf"power $\beta$ = {with_interval(self.late)} of its logarithm."
         )
 
 

@@ -8,26 +8,27 @@ from theorycheck.estimate.rules import common
 from theorycheck.estimate.rules.all_steps import Rise, still_rising
 from theorycheck.estimate.rules.margins import Margins
 from theorycheck.estimate.rules.past_floor import past_the_floor
-from theorycheck.estimate.study import Look, Ruling, Study
+from theorycheck.estimate.study import Ruling, Study
 
 _TEST = "It must hold in every draw, up to a relative error of 1e-9. One failure contradicts it."
 
 
 def always(study: Study) -> Ruling:
     is_fixed = study.assertion.chance == "fixed"
-    for look in [Look(1, 0.01, 0.05, True)] if is_fixed else study.looks(128, 512):
+    for look in study.looks(128, 512):
         both = study.take(look.trials)
         found = [draws[:, 0] for draws in both]
         ruling = common.opened(_TEST, study, found)
-        for point, draws in zip(study.path.points, found, strict=True):
+        for position, draws in enumerate(found):
             if draws["fails"].any():
                 return ruling.contradicted(
                     f"It fails in {draws['fails'].sum():,} of {len(draws):,} draws"
-                    f"{at(point)}; the first is trial "
-                    f"{np.argmax(draws['fails'])}."
+                    f"{at(study.path.points[position])}; the first is trial "
+                    f"{np.argmax(draws['fails'])}.",
+                    position,
                 )
         if not (look.is_last or (study.is_scarce and look.towards and study.effort != "thorough")):
-            ruling.open("There were too few draws to tell.", common.more_effort(study))
+            common.too_few_draws(ruling, study)
             continue
         if not (rise := Rise(found[-1])).has_stopped():
             return still_rising(ruling, study.sweep.index, rise.horizon)

@@ -2,13 +2,14 @@
 
 from typing import Any
 
-from theorycheck.estimate.counts import RARE, Failures, lower_bound, upper_bound
-from theorycheck.estimate.phrases import at, figure, log_power, size, with_interval
+from theorycheck.estimate.counts import RARE, Failures, rate_interval
+from theorycheck.estimate.phrases import at, figure, log_power, shown, size, with_interval
 from theorycheck.estimate.rules import common
 from theorycheck.estimate.rules.all_steps import Rise, still_rising
 from theorycheck.estimate.rules.margins import Margins
 from theorycheck.estimate.rules.past_floor import past_the_floor
 from theorycheck.estimate.study import Look, Ruling, Study
+from theorycheck.language.sizes import Range
 
 _TEST = (
     "Supported if failures are rare and dying out, the ratio of the sides is bounded, and the "
@@ -27,7 +28,7 @@ _GAMMA = r"\gamma"
 
 
 def bound(study: Study) -> Ruling:
-    is_event = study.relation.form in ("event", "equal")
+    is_event = not study.relation.is_bound
     for look in study.looks(64, 1024):
         both = study.take(look.trials)
         found = [draws[:, 0] for draws in both]
@@ -42,25 +43,42 @@ def bound(study: Study) -> Ruling:
         margins = None if is_event else Margins(study, found)
         if margins:
             _record_margins(ruling, study, margins)
-        if reason := _objection(look, found, failures, margins):
-            return ruling.contradicted(reason)
+        if reason := _objection(study, look, found, failures, margins):
+            return _contradicted(ruling, study, reason)
         if _supported(ruling, study, look, found, failures, margins).outcome == "supported":
             return past_the_floor(ruling, study, both)
     return ruling
 
 
-def _objection(look: Look, found: list[Any], failures: Failures, margins: Margins | None) -> str:
+def _contradicted(ruling: Ruling, study: Study, reason: str) -> Ruling:
+    """A claim for every ε may let the sizes grow first, while ε stands still."""
+    first, last = study.path.points[0], study.path.points[-1]
+    ranged = [symbol for symbol, values in study.sweep.sizes.items() if isinstance(values, Range)]
+    moved = [s for s in ranged if not s.data.integer and first[s] != last[s]]
+    if not (moved and any(symbol.data.integer for symbol in ranged)):
+        return ruling.contradicted(reason)
+    return ruling.open(
+        f"{reason} But {shown(moved[0])} moves there, and the claim may hold for each fixed one.",
+        f"List its values, as in sizes={{{moved[0]}: {{0.1, 0.5}}}}, or tie it to a size.",
+    )
+
+
+def _objection(
+    study: Study, look: Look, found: list[Any], failures: Failures, margins: Margins | None
+) -> str:
     tail, lost = look.against / 5, common.lost(found)
     # A slow rise towards a distant constant is no objection; one that lasts to the floor is.
     if Rise(found[-1]).goes_on(tail) and (found[-1]["converged"] | found[-1]["fails"]).all():
         return "The ratio of the sides keeps growing with the steps."
     count = f"{failures.counts[-1]:,} of {failures.trials:,} draws"
-    if lost.last(tail):
+    if common.keep_failing(lost, study, tail):
         return "Draws keep diverging, or outrunning the bound, as the sizes grow."
-    if margins is None:
-        is_lasting = failures.usual_at_top(tail) and failures.last(tail)
-    else:
-        is_lasting = failures.usual_at_top(tail) and margins.will_not_recover(tail)
+    is_lasting = failures.usual_at_top(tail) and (
+        margins.will_not_recover(tail) if margins else failures.are_lasting(tail)
+    )
+    if study.path.is_side:  # a steady share may fail for as long as another size stays small
+        is_lasting &= failures.rise(tail)
+    elif margins:
         is_lasting |= failures.stay(tail) and margins.stand_still(0.01)
     if is_lasting:
         return f"It fails in {count} at the largest size, and is not recovering."
@@ -116,13 +134,14 @@ def _supported(
     if never or failures.have_collapsed(tail):
         return ruling.supported(f"{seen}.")
     return ruling.open(
-        "Few draws fail, but not clearly fewer and fewer.", common.more_effort(study)
+        "Few draws fail, but not clearly fewer and fewer.",
+        f"{common.larger_sizes(study)} {common.more_effort(study)}",
     )
 
 
 def _still_fails(ruling: Ruling, study: Study, failures: Failures) -> Ruling:
     if not failures.counts[-2:].any():
-        return ruling.open("There were too few draws to tell.", common.more_effort(study))
+        return common.too_few_draws(ruling, study)
     return ruling.open(
         f"It fails in {failures.counts[-1]:,} of {failures.trials:,} draws at the largest size, "
         "and it is not clear whether such failures die out.",
@@ -131,9 +150,7 @@ def _still_fails(ruling: Ruling, study: Study, failures: Failures) -> Ruling:
 
 
 def _record_failures(ruling: Ruling, study: Study, failures: Failures) -> None:
-    count, trials = int(failures.counts[-1]), failures.trials
-    rate = count / trials, lower_bound(count, trials, 0.025), upper_bound(count, trials, 0.025)
-    ruling.estimates["failure"] = rate
+    ruling.estimates["failure"] = rate = rate_interval(int(failures.counts[-1]), failures.trials)
     ruling.findings.append(
         f"The chance of failure{at(study.path.points[-1])} is {with_interval(rate)}."
     )

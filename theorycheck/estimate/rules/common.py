@@ -18,7 +18,7 @@ def opened(test: str, study: Study, found: list[Any], which: int = 0) -> Ruling:
     """A ruling with the table and plots of one relation's outcomes, and no decision yet."""
     ruling, path, relation = Ruling(test), study.path, study.assertion.relations[which]
     ruling.tables.append(exhibits.outcome_table(path, found, relation))
-    if relation.form not in ("event", "equal"):
+    if relation.is_bound:
         if path.grows:
             ruling.plots.append(exhibits.ratio_plot(path, found, relation))
         if (trace := study.details(-1)[which]) is not None:
@@ -52,6 +52,11 @@ def lost(found: list[Any]) -> Failures:
     )
 
 
+def keep_failing(failures: Failures, study: Study, tail: float) -> bool:
+    """Where some sizes stay small, a share of the draws may fail for ever, but no growing one."""
+    return failures.are_lasting(tail) and (not study.path.is_side or failures.rise(tail))
+
+
 def record_growth(ruling: Ruling, study: Study, trend: Trend) -> None:
     ruling.estimates["growth_exponent"] = trend.top.interval()
     ruling.estimates["power_exponent"] = trend.power.interval()
@@ -68,6 +73,17 @@ def more_effort(study: Study) -> str:
     if study.effort == "normal":
         return "Run it with --effort thorough, which draws four times as much."
     return "Raise max_trials." if study.is_scarce else "Widen the range of sizes."
+
+
+def too_few_draws(ruling: Ruling, study: Study) -> Ruling:
+    return ruling.open("There were too few draws to tell.", more_effort(study))
+
+
+def needs_a_range(ruling: Ruling) -> Ruling:
+    return ruling.open(
+        "At a few exact sizes some constant always fits.",
+        "Give a range, as in sizes={n: (16, 512)}.",
+    )
 
 
 def larger_sizes(study: Study) -> str:

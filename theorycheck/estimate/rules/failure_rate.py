@@ -8,7 +8,8 @@ import numpy as np
 from scipy.special import ndtri
 
 from theorycheck.estimate import exhibits
-from theorycheck.estimate.counts import chance_of_at_least, lower_bound, upper_bound
+from theorycheck.estimate.counts import chance_of_at_least, rate_interval, upper_bound
+from theorycheck.estimate.paths import Path
 from theorycheck.estimate.phrases import at, described, figure, size, with_interval
 from theorycheck.estimate.rules import common
 from theorycheck.estimate.rules.all_steps import Rise, still_rising
@@ -17,7 +18,9 @@ from theorycheck.estimate.rules.past_floor import past_the_floor
 from theorycheck.estimate.study import Look, Ruling, Study
 from theorycheck.evaluate import Floats
 from theorycheck.language import shapes
+from theorycheck.language.chance.assertions import Assertion
 from theorycheck.language.errors import ClaimError
+from theorycheck.language.terms import Term
 
 _TEST = (
     "Failures are counted at each size, doubling the draws. Contradicted if an exact binomial test "
@@ -32,23 +35,32 @@ _SUSPICIOUS = 0.02
 _SPREAD = 1.43  # of a standard normal variable, as `Margins` measures it
 
 
+def not_vacuous(assertion: Assertion, routes: list[Path]) -> list[Path]:
+    """The paths on which something is claimed. A tail bound often exceeds 1 on some."""
+    if (failure := assertion.failure) is None:
+        return routes
+    if kept := [path for path in routes if min(_rates(failure, path)) < 1]:
+        return kept
+    raise ClaimError(
+        f"failure={shapes.describe(failure)} is 1 or more, so nothing is claimed.",
+        "Give the chance that the statement fails, such as 1/n, or use larger sizes.",
+    )
+
+
 def allowed_rates(study: Study) -> list[float]:
     failure = study.assertion.failure
-    if failure is None:
-        return []
-    rates = [float(Floats(point).value(failure)) for point in study.path.points]
-    for point, rate in zip(study.path.points, rates, strict=True):
+    return [] if failure is None else [min(rate, 1 - 1e-9) for rate in _rates(failure, study.path)]
+
+
+def _rates(failure: Term, path: Path) -> list[float]:
+    rates = [float(Floats(point).value(failure)) for point in path.points]
+    for point, rate in zip(path.points, rates, strict=True):
         if not rate >= 0:
             raise ClaimError(
                 f"failure={shapes.describe(failure)} is no probability{at(point)}.",
                 "Write a positive expression in the sizes, such as 1/n.",
             )
-    if min(rates) >= 1:
-        raise ClaimError(
-            f"failure={shapes.describe(failure)} is 1 or more, so nothing is claimed.",
-            "Give the chance that the statement fails, such as 1/n, or use larger sizes.",
-        )
-    return [min(rate, 1 - 1e-9) for rate in rates]
+    return rates
 
 
 @dataclass(frozen=True)
@@ -70,8 +82,7 @@ class _Count:
         return upper_bound(self.failures, self.trials, 0.05) <= widened
 
     def interval(self) -> tuple[float, float, float]:
-        ends = (end(self.failures, self.trials, 0.025) for end in (lower_bound, upper_bound))
-        return self.failures / self.trials, next(ends), next(ends)
+        return rate_interval(self.failures, self.trials)
 
 
 def failure_rate(study: Study) -> Ruling:
@@ -89,8 +100,8 @@ def failure_rate(study: Study) -> Ruling:
             count, point = counts[worst], study.path.points[worst]
             return _opened(study, found, counts).contradicted(
                 f"It fails in {count.failures:,} of {count.trials:,} draws"
-                f"{at(point)}, where the claim allows a rate of "
-                f"{figure(count.allowed)}."
+                f"{at(point)}, where the claim allows a rate of {figure(count.allowed)}.",
+                worst,
             )
         done = [
             look.towards > 0 and (look.is_last or c.is_lower(look.towards) or c.trials >= budget)
@@ -99,18 +110,15 @@ def failure_rate(study: Study) -> Ruling:
         if all(done):
             ruling = _closed(_opened(study, found, counts), study, look, found, counts)
             return past_the_floor(ruling, study, found) if ruling.outcome == "supported" else ruling
-    return _opened(study, found, counts).open(
-        "There were too few draws to tell.", common.more_effort(study)
-    )
+    return common.too_few_draws(_opened(study, found, counts), study)
 
 
 def _closed(
     ruling: Ruling, study: Study, look: Look, found: list[Any], counts: list[_Count]
 ) -> Ruling:
     points = study.path.points
-    if min(count.surprise for count in counts) < _SUSPICIOUS / len(counts) or _pooled_excess(
-        counts
-    ):
+    surprise = min(count.surprise for count in counts)
+    if surprise < _SUSPICIOUS / len(counts) or _pooled_excess(counts):
         return ruling.open(
             "It fails more often than stated, but not by enough to be sure.",
             common.more_effort(study),

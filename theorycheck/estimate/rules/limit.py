@@ -8,13 +8,13 @@ from mpmath import mp
 from theorycheck.estimate import exhibits
 from theorycheck.estimate.growth import Trend
 from theorycheck.estimate.paths import RUNGS, Ladders, Path, Point, paths, shrinks
-from theorycheck.estimate.phrases import figure, log_power, size
+from theorycheck.estimate.phrases import figure, keeps_growing, log_power, size
 from theorycheck.estimate.study import Ruling
 from theorycheck.evaluate import Precise, Undecided, Undefined
 from theorycheck.language.chance.assertions import Relation
 from theorycheck.language.chance.sweep import Sweep
 from theorycheck.language.sizes import Range
-from theorycheck.language.terms import Op, walk
+from theorycheck.language.terms import RANGES, Op, walk
 
 _TEST = (
     "Both sides are evaluated in mpmath at sizes up to $10^{192}$, and their ratio is fitted to a "
@@ -24,7 +24,7 @@ _TEST = (
 _DIGITS = 800  # enough for the cancellation in a difference such as sqrt(n + 1) - sqrt(n)
 _FAR = [10 ** (3 << k) for k in range(1, RUNGS)]
 _NEIGHBOURS = 12
-_LOOPS = (Op.QUANTITY, Op.WORST, Op.ITERATE, Op.SUM, Op.PRODUCT, Op.MAX_OVER, Op.MIN_OVER)
+_LOOPS = (Op.QUANTITY, Op.WORST, Op.ITERATE, *RANGES)
 
 
 def far_rulings(relation: Relation, sweep: Sweep) -> list[tuple[Path, Ruling]]:
@@ -81,6 +81,8 @@ def _ruling(relation: Relation, routes: tuple[Path, ...]) -> Ruling:
     highest = np.maximum.accumulate(np.maximum(logs, -1e100))
     trend = Trend(scales, np.stack([highest, highest]))
     ruling.estimates["growth_exponent"] = trend.top.interval()
+    if trend.top.value > 0.1 and trend.kept.value > 0:
+        return ruling.contradicted(keeps_growing(path, trend))
     ruling.findings.append(
         f"The ratio grows as {log_power(path, figure(trend.top.value))} at most."
     )
@@ -89,8 +91,6 @@ def _ruling(relation: Relation, routes: tuple[Path, ...]) -> Ruling:
             "A factor that grows very slowly, or only at other sizes, would go unseen."
         )
         return ruling.supported("The ratio stays bounded.")
-    if trend.top.value > 0.1 and trend.kept.value > 0:
-        return ruling.contradicted(f"The ratio keeps growing with {size(path)}.")
     return ruling.open(
         "The ratio still rises at $10^{192}$, very slowly.",
         "State the constant, so that it can be proved.",

@@ -9,6 +9,7 @@ from theorycheck.estimate.phrases import figure
 from theorycheck.estimate.rules import common
 from theorycheck.estimate.rules.mean_order import rising
 from theorycheck.estimate.rules.mean_sides import Sides, opened, sides_at, too_heavy
+from theorycheck.estimate.steps import TIE
 from theorycheck.estimate.study import Look, Ruling, Study
 from theorycheck.estimate.tails import heaviness
 
@@ -29,13 +30,14 @@ def mean(study: Study) -> Ruling:
         if ruling.outcome == "contradicted":
             return ruling
         tail = look.against / (len(signs) * sum(len(sides.steps) for sides in found))
-        for sides in found:
+        for position, sides in enumerate(found):
             for sign in signs:
-                if (wrong := sides.highest(-sign, tail) < 0).any():
+                if (wrong := sides.wrong(sign, tail)).any():
                     step = int(np.argmax(wrong))
                     small, large = (figure(s[0, step]) for s in (sides.small, sides.large))
                     where = sides.where(step, study.sweep.index)
-                    return ruling.contradicted(f"The sides are {small} and {large}{where}.")
+                    reason = f"The sides are {small} and {large}{where}."
+                    return ruling.contradicted(reason, position, sides.steps[step])
         if _supported(ruling, study, look, found, signs).outcome == "supported":
             break
     return ruling
@@ -59,12 +61,14 @@ def _supported(
     if study.relation.form == "less":
         is_shown = all((each < 0).all() for each in bounds)
     if not is_shown:
-        slack = max(np.nan_to_num(b / s.scale).max() for b, s in zip(bounds, found, strict=True))
+        slacks = [np.nan_to_num(b / s.scale) for b, s in zip(bounds, found, strict=True)]
+        position = int(np.argmax([each.max() for each in slacks]))
+        slack = slacks[position].max()
         is_tight = look.is_last and slack <= _TIGHT and study.relation.form != "less"
         if not is_tight and any(heaviness(-gaps) >= 1 for each in found for gaps in each.gaps):
             return too_heavy(ruling)
         if not is_tight or any(_is_suspicious(found, sign) for sign in signs):
-            return ruling.open("The sides are too close to tell apart.", common.more_effort(study))
+            return _too_close(ruling, study, found[position], int(slacks[position].argmax()))
         ruling.blind_spots.append(
             f"The sides are so close that an error of {slack:.1%} could go unseen."
         )
@@ -75,8 +79,21 @@ def _supported(
     return ruling.supported("The means agree with the claim at every size and step.")
 
 
+def _too_close(ruling: Ruling, study: Study, sides: Sides, step: int) -> Ruling:
+    small, large = (figure(side[0, step]) for side in (sides.small, sides.large))
+    reason = f"The sides, {small} and {large}{sides.where(step, study.sweep.index)}, are too close"
+    if np.ptp(sides.gaps[step]) > 0 or study.effort == "quick":
+        return ruling.open(f"{reason} to tell apart.", common.more_effort(study))
+    return ruling.open(
+        f"{reason} to tell apart: all {sides.trials:,} draws gave the same value.",
+        "Use sizes at which the event is not so rare.",
+    )
+
+
 def _is_suspicious(found: list[Sides], sign: int) -> bool:
     """Whether the gap leans the wrong way, at one place or over all of them."""
+    if any(((sign * s.gaps).min(axis=1) > TIE * s.scale).any() for s in found):
+        return True  # in every draw, and then perhaps with no spread to score it by
     scores = [sign * sides.scores for sides in found]
     single = max(each.max() for each in scores) > -ndtri(_SUSPICIOUS / sum(map(len, scores)))
     pooled = sum(each.mean() for each in scores) / math.sqrt(len(scores))

@@ -6,7 +6,14 @@ import numpy as np
 
 from theorycheck.estimate.growth import Trend, logarithm
 from theorycheck.estimate.jackknife import Estimate, influences
-from theorycheck.estimate.phrases import at, shown, size, unseen_factor, with_interval
+from theorycheck.estimate.phrases import (
+    at,
+    keeps_growing,
+    shown,
+    size,
+    unseen_factor,
+    with_interval,
+)
 from theorycheck.estimate.rules import common
 from theorycheck.estimate.rules.all_steps import still_rising
 from theorycheck.estimate.rules.mean_sides import Sides, opened, sides_at, too_heavy
@@ -29,6 +36,11 @@ def _ratios(sides: Sides) -> Any:
 
 def _worst(sides: Sides) -> int:
     return int(_ratios(sides)[0].argmax())
+
+
+def _is_positive(sides: Sides, step: int, tail: float) -> bool:
+    """The sampling error of a mean of 0 has a ratio too, which grows if the bound falls."""
+    return Estimate.of(_ratios(sides)[:, step]).above(0, tail / 2)
 
 
 def _over_sizes(study: Study, found: list[Sides]) -> Trend | None:
@@ -76,14 +88,14 @@ def _decided(ruling: Ruling, study: Study, look: Look, found: list[Sides]) -> Ru
     sizes, tail = _over_sizes(study, found), look.against / (1 + len(found))
     if sizes:
         common.record_growth(ruling, study, sizes)
-        if sizes.is_unbounded(tail):
-            return ruling.contradicted(f"The ratio keeps growing with {size(study.path)}.")
-    for sides in found:
-        if (trend := _over_steps(sides)) and trend.is_unbounded(tail):
-            return ruling.contradicted(
-                f"The ratio keeps growing with {shown(index)}{at(sides.point)}, as the power "
-                f"β = {with_interval(trend.top)} of its logarithm."
-            )
+        if sizes.is_unbounded(tail) and _is_positive(top, _worst(top), tail):
+            reason = keeps_growing(study.path, sizes)
+            return ruling.contradicted(reason, step=top.steps[_worst(top)])
+    for position, sides in enumerate(found):
+        trend = _over_steps(sides)
+        if index and trend and trend.is_unbounded(tail) and _is_positive(sides, -1, tail):
+            reason = keeps_growing(index, trend, at(sides.point))
+            return ruling.contradicted(reason, position, sides.steps[-1])
 
     for sides in found:
         sides.drop_heavy_steps()
@@ -95,14 +107,13 @@ def _decided(ruling: Ruling, study: Study, look: Look, found: list[Sides]) -> Ru
             return too_heavy(ruling)
         if highest > _RESOLVED * ratios[0].max():
             return ruling.open(
-                "Rare draws carry the mean, so it is poorly known.", common.more_effort(study)
+                f"The mean{at(sides.point)} is not known to within a factor 2: it is too near 0, "
+                "or rare draws carry it.",
+                f"{common.more_effort(study)} Or use smaller sizes.",
             )
     steps = [trend for trend in map(_over_steps, found) if trend]
     if not (sizes or steps):
-        return ruling.open(
-            "At a few exact sizes some constant always fits.",
-            "Give a range, as in sizes={n: (16, 512)}.",
-        )
+        return common.needs_a_range(ruling)
     if sizes and not sizes.is_bounded(look.towards):
         return common.undecided_growth(ruling, study, sizes)
     if not all(trend.is_bounded(look.towards) for trend in steps):

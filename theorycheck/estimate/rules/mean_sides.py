@@ -10,13 +10,14 @@ from theorycheck.estimate import exhibits, expectations
 from theorycheck.estimate.jackknife import Estimate, influences, means
 from theorycheck.estimate.paths import Point
 from theorycheck.estimate.phrases import at, figure, shown, side_names, size, with_interval
-from theorycheck.estimate.steps import FLOOR
+from theorycheck.estimate.steps import FLOOR, TIE
 from theorycheck.estimate.study import Look, Ruling, Study
 from theorycheck.estimate.tails import heaviness, upper_mean
+from theorycheck.language.chance.assertions import is_drawn
 from theorycheck.language.terms import Op, Term
 
 _FEWEST_STEPS = 8
-_TIE = 1e-9
+_FEWEST_EVENTS = 8
 
 
 class Sides:
@@ -35,6 +36,9 @@ class Sides:
         # A probability that was never seen to differ from 0 or 1 is still uncertain.
         terms = expectations.averaged(study.relation)
         self.is_probability = any(t.op is Op.EXPECTATION and t.args[0].is_statement for t in terms)
+        unbounded = [t.op is Op.EXPECTATION and t.args[0].is_scalar and is_drawn(t) for t in terms]
+        events = np.count_nonzero(draws[:, :kept, unbounded], axis=0)
+        self._is_sparse = (events < _FEWEST_EVENTS).any(axis=1)
 
     def drop_heavy_steps(self) -> None:
         """Under multiplicative noise each step makes the tail heavier, until no bound holds."""
@@ -49,7 +53,20 @@ class Sides:
         bounds = np.array([upper_mean(sign * gaps, tail) for gaps in self.gaps])
         if self.is_probability and tail > 0:
             bounds += (np.ptp(self.gaps, axis=1) == 0) * math.log(1 / tail) / self.trials
-        return np.where(np.abs(bounds) <= _TIE * np.abs(self.small[0]), 0, bounds)
+        return np.where(np.abs(bounds) <= TIE * np.abs(self.small[0]), 0, bounds)
+
+    def wrong(self, sign: int, tail: float) -> Any:
+        """At which steps sign * (small - large) is clearly positive.
+
+        Draws that all agree may have missed a rare event, which is taken to be as large as the
+        sides. If nearly all are 0, nothing says how large it is.
+        """
+        if tail <= 0:
+            return np.zeros(len(self.steps), dtype=bool)
+        agree = (np.ptp(self.gaps, axis=1) == 0) & (not self.is_probability)
+        size = np.minimum(np.abs(self.small[0]), np.abs(self.large[0]))
+        missed = np.where(agree, size * math.log(1 / tail) / self.trials, 0)
+        return (self.highest(-sign, tail) + missed < 0) & ~self._is_sparse[: len(self.steps)]
 
     @property
     def scale(self) -> Any:
@@ -61,12 +78,12 @@ class Sides:
     def scores(self) -> Any:
         """Each step's gap in standard errors; 0 where it is certain."""
         errors = self.gaps.std(axis=1, ddof=1) / math.sqrt(self.trials)
-        return np.where(errors > _TIE * self.scale, self.gaps.mean(axis=1) / errors, 0)
+        return np.where(errors > TIE * self.scale, self.gaps.mean(axis=1) / errors, 0)
 
     @property
     def worst(self) -> int:
         closeness = np.nan_to_num(self.gaps.mean(axis=1) / self.scale)
-        is_tie = (np.abs(closeness) < _TIE) & (self.scores == 0)
+        is_tie = (np.abs(closeness) < TIE) & (self.scores == 0)
         return int(np.where(is_tie, -np.inf, closeness).argmax())
 
     def where(self, step: int, index: Term | None) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 from theorycheck.estimate.counts import Failures
 from theorycheck.estimate.growth import HIGH, Growth, curve
 from theorycheck.estimate.jackknife import Estimate
-from theorycheck.estimate.phrases import shown, size, unseen_factor, with_interval
+from theorycheck.estimate.phrases import keeps_growing, shown, unseen_factor, with_interval
 from theorycheck.estimate.rules import common
 from theorycheck.estimate.rules.all_steps import Rise, still_rising
 from theorycheck.estimate.rules.failure_rate import allowed_rates
@@ -29,7 +29,7 @@ _IN_THE_TAIL = 4  # draws beyond a quantile before it is trusted
 
 def order(study: Study) -> Ruling:
     is_fixed = study.assertion.chance == "fixed"
-    for look in [Look(1, 0.01, 0.05, True)] if is_fixed else study.looks(64, 1024):
+    for look in study.looks(64, 1024):
         both = study.take(look.trials)
         found = [draws[:, 0] for draws in both]
         ruling = _decided(
@@ -50,18 +50,15 @@ def _decided(ruling: Ruling, study: Study, look: Look, found: list[Any]) -> Ruli
     if rise.applies:
         ruling.findings.append(rise.finding(index))
     if not (growth or rise.applies):
-        return ruling.open(
-            "At a few exact sizes some constant always fits.",
-            "Give a range, as in sizes={n: (16, 512)}.",
-        )
+        return common.needs_a_range(ruling)
 
     tail, rates = look.against / 4, allowed_rates(study)
     if max(rates, default=0) < 1 - HIGH[1] or not rates:
         if growth and growth.is_unbounded(tail):
-            return ruling.contradicted(f"The ratio keeps growing with {size(path)}.")
+            return ruling.contradicted(keeps_growing(path, growth.steepest))
         if rise.goes_on(tail):
             return ruling.contradicted(f"The ratio keeps growing with {shown(index)}.")
-        if lost.last(tail) or (look.trials == 1 and lost.counts[-1]):
+        if common.keep_failing(lost, study, tail) or (look.trials == 1 and lost.counts[-1]):
             return ruling.contradicted(
                 f"In {lost.counts[-1]:,} of {lost.trials:,} draws at the largest size, no constant "
                 "fits: the ratio is infinite, undefined, or runs away with the steps."

@@ -16,6 +16,18 @@ Form: TypeAlias = Literal["at most", "less", "equal", "order", "event"]
 Chance: TypeAlias = Literal["always", "likely", "mean", "fixed"]
 
 _FORMS: dict[Op, Form] = {Op.LE: "at most", Op.LT: "less", Op.EQ: "equal", Op.LESSSIM: "order"}
+_STAND_ALONE = "Join whp and lesssim with And only, and put conditions on the sizes in assume=."
+_USE_EXTREMES = (
+    "Bound the worst case instead: max_over(X, (i, 0, n - 1)) <= bound, or min_over. For a vector "
+    "x, write everywhere(x, region, inequality) or sup_over(X, x, region)."
+)
+_ADVICE = {
+    Op.WHP: _STAND_ALONE,
+    Op.LESSSIM: _STAND_ALONE,
+    Op.FOR_ALL: _USE_EXTREMES,
+    Op.EXISTS: _USE_EXTREMES,
+    Op.WORST: "Bound sup_over(X, x, region) or inf_over instead, which are numbers.",
+}
 
 
 @dataclass(frozen=True)
@@ -28,6 +40,14 @@ class Relation:
     shown: Term  # the statement, for the reader
     typed: tuple[Term, Term] | None = None  # the sides for the reader, if they differ
 
+    @property
+    def is_bound(self) -> bool:
+        """Whether its sides have a ratio, and a draw more to say than true or false."""
+        return self.form not in ("event", "equal")
+
+    def mentions(self, symbol: Term | None) -> bool:
+        return symbol in self.small.free or symbol in self.large.free
+
 
 @dataclass(frozen=True)
 class Assertion:
@@ -36,6 +56,10 @@ class Assertion:
     chance: Chance
     relations: tuple[Relation, ...]
     failure: Term | None = None
+
+    @property
+    def sides(self) -> list[Term]:
+        return [side for each in self.relations for side in (each.small, each.large)]
 
 
 def is_drawn(*terms: Term) -> bool:
@@ -58,7 +82,17 @@ def assertions(conclusion: Term) -> list[Assertion]:
                 found.append(Assertion("likely", (each,), *part.args[1:]))
             else:
                 found.append(Assertion("fixed", (each,)))
+    for term in walk(*(side for each in found for side in each.sides)):
+        if term.is_statement and term.op in _ADVICE:
+            raise untestable(term)
     return found
+
+
+def untestable(statement: Term) -> ClaimError:
+    return ClaimError(
+        f"{shapes.describe(statement)} can't be tested inside another statement or a probability.",
+        _ADVICE[statement.op],
+    )
 
 
 def _chance(relation: Relation) -> Chance:
@@ -67,7 +101,8 @@ def _chance(relation: Relation) -> Chance:
         if relation.form == "event" or relation.small.is_matrix:
             raise ClaimError(
                 f"{shapes.describe(relation.shown)} can't be tested on expectations.",
-                "Compare scalars with <=, == or lesssim, and join such relations with And.",
+                "Compare scalars with <=, == or lesssim, join such relations with And, and put "
+                "conditions on the sizes in assume=.",
             )
         if any(map(_drawn_outside_mean, sides)):
             raise ClaimError(
@@ -114,21 +149,16 @@ def _relations(statement: Term) -> list[Relation]:
         return _relations(Term(Op.WORST, (body, region), Hunt("all"), None, statement.bound))
     if op is Op.WORST:
         return [_at_worst(statement, relation) for relation in _relations(args[0])]
-    if op is Op.IMPLIES and any(term.op is Op.LESSSIM for term in walk(args[1])):
+    if op is Op.IMPLIES and any(term.op in (Op.LESSSIM, Op.WORST) for term in walk(args[1])):
         return [_only_if(args[0], relation, statement) for relation in _relations(args[1])]
-    for term in walk(statement):
-        if term.op in (Op.WHP, Op.LESSSIM, Op.FOR_ALL, Op.EXISTS, Op.WORST) and term.is_statement:
-            raise ClaimError(
-                f"{shapes.describe(term)} can't be tested inside {shapes.describe(statement)}.",
-                "Join whp, lesssim and everywhere with And only, and put conditions on the sizes "
-                "in assume=. Write a statement about all x as everywhere(x, region, inequality).",
-            )
     return [Relation("event", statement, TRUE, statement)]
 
 
 def _only_if(premise: Term, relation: Relation, shown: Term) -> Relation:
     if relation.form != "order":
-        return Relation("event", build.implies(premise, relation.shown), TRUE, shown)
+        sides = relation.small, relation.large
+        holds = relation.small if relation.form == "event" else relation.shown.with_args(*sides)
+        return Relation("event", build.implies(premise, holds), TRUE, shown)
     small = build.piecewise((relation.small, premise), (ZERO, TRUE))
     return replace(
         relation, small=small, shown=shown, typed=relation.typed or (relation.small, relation.large)
@@ -137,7 +167,7 @@ def _only_if(premise: Term, relation: Relation, shown: Term) -> Relation:
 
 def _at_worst(worst: Term, relation: Relation) -> Relation:
     small, large, (variable,) = relation.small, relation.large, worst.bound
-    if relation.form in ("event", "equal"):
+    if not relation.is_bound:
         raise ClaimError(
             f"{shapes.describe(relation.shown)} gives an optimizer nothing to climb.",
             "Inside everywhere(...), write inequalities between scalars.",

@@ -6,15 +6,14 @@ from fractions import Fraction
 from typing import Literal, TypeAlias
 
 from theorycheck.language import build, shapes
-from theorycheck.language.chance.assertions import Assertion, assertions
+from theorycheck.language.chance.assertions import Assertion, assertions, untestable
 from theorycheck.language.chance.quantities import index_of, inputs_of
 from theorycheck.language.errors import ClaimError
 from theorycheck.language.sizes import Range
 from theorycheck.language.statement import RANDOM_OPS, Statement
-from theorycheck.language.terms import ZERO, Op, Term, free_symbols, substitute, walk
+from theorycheck.language.terms import RANGES, ZERO, Op, Term, free_symbols, substitute, walk
 
 Values: TypeAlias = Range | tuple[Fraction, ...]
-_FOLDS = (Op.SUM, Op.PRODUCT, Op.MAX_OVER, Op.MIN_OVER)
 
 
 @dataclass(frozen=True)
@@ -47,7 +46,7 @@ def validate(statement: Statement, sizes: Mapping[Term, Values]) -> None:
 def sweep(statement: Statement, sizes: Mapping[Term, Values]) -> Sweep:
     conditions, conclusion = _without_definitions(statement)
     found = tuple(assertions(conclusion))
-    roots = [side for each in found for r in each.relations for side in (r.small, r.large)]
+    roots = [side for each in found for side in each.sides]
     rates = [each.failure for each in found if each.failure is not None]
     _check_names(roots)
     candidates = [tie for condition in conditions for tie in _ties(condition)]
@@ -55,6 +54,10 @@ def sweep(statement: Statement, sizes: Mapping[Term, Values]) -> Sweep:
         *(r.free for r in rates)
     )
     index = _index(roots, fixed, sizes, found)
+    # Within a draw, only the steps are run through. Any other symbol has one value at a time.
+    for term in walk(*(each for each in walk(conclusion) if each.op is Op.WHP)):
+        if term.op is Op.FOR_ALL and any(s.is_scalar and s is not index for s in term.bound):
+            raise untestable(term)
     wanted = [s for s in free_symbols(*roots, *rates, *conditions) if s is not index]
     given = {symbol: sizes[symbol] for symbol in wanted if symbol in sizes}
     return Sweep(
@@ -166,7 +169,7 @@ def _index(
         fixed = fixed.union(*(size.free for size in term.shape or ()))
         if term.op is Op.ITERATE:
             counting |= term.args[1].free
-        elif term.op in _FOLDS and _is_random(term.args[0]):
+        elif term.op in RANGES and _is_random(term.args[0]):
             counting |= term.args[2].free
         elif term.op is Op.QUANTITY:
             counting |= (index_of(term) or ZERO).free
