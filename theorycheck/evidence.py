@@ -88,6 +88,7 @@ class Witness(Record, frozen=True):
     latex: str  # the relation that fails
     sides: list[str]  # its sides' values as text, in the order typed
     snippet: str  # plain SymPy or mpmath that reproduces the failure
+    caveat: str = ""  # a sentence on why the author may have meant another statement
 
 
 class Approach(Record, frozen=True):

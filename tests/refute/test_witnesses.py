@@ -96,3 +96,18 @@ def test_sympy_confirms_the_witnesses_of_random_statements(seed):
     witness = attack(statement, seed=seed, effort="quick", brief=True).witness
     if witness is not None and "extreme(" not in witness.snippet:
         exec(witness.snippet, {})
+
+
+@pytest.mark.parametrize(
+    ("holds", "is_noted"),
+    [
+        ("H * named('w', np.linalg.solve(M, b)) == b", True),
+        ("lambda_max(H) == np.linalg.eigvalsh(M)[-1]", True),
+        ("H * named('w', 2 * np.linalg.solve(M, b)) == b", False),
+        ("x**2 > 0", False),
+    ],
+)
+def test_a_failure_by_numpys_rounding_is_called_that(claim_that, holds, is_noted):
+    setup = "M, b = np.array([[2, 0.3], [0.3, 0.7]]), np.array([1.0, 2.0]); H = named('H', M)"
+    witness = attack(claim_that(holds, setup).statement, seed=0, effort="quick").witness
+    assert ("NumPy" in witness.caveat) is is_noted

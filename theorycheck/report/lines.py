@@ -106,6 +106,8 @@ def _witness(witness: evidence.Witness, brief: bool) -> Iterator[Line]:
     yield Line(1, f"There this fails: {math_text(witness.latex)}")
     for name, side in zip(side_names(witness.sides), witness.sides, strict=True):
         yield Line(2, f"{name}: {side}")
+    if witness.caveat:
+        yield Line(1, prose_text(witness.caveat))
     if witness.snippet and not brief:
         yield Line(1, "To see it without theorycheck, run:")
         yield from _verbatim(2, witness.snippet)

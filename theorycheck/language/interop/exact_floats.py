@@ -94,10 +94,11 @@ def _exact(value: Any) -> Fraction | Term | None:
         return entry[1]
     if type(value) is not float or not math.isfinite(value):
         return None
-    digits = repr(value)
-    if len(digits.partition("e")[0].replace(".", "").strip("-0")) <= _TYPED_DIGITS:
-        return Fraction(digits)
-    return _CONSTANTS.get(value)
+    return _CONSTANTS.get(value) if looks_computed(value) else Fraction(repr(value))
+
+
+def looks_computed(value: float) -> bool:
+    return len(str(value).partition("e")[0].replace(".", "").strip("-0")) > _TYPED_DIGITS
 
 
 def remember_sum(result: float, terms: list[Any]) -> None:
