@@ -80,6 +80,18 @@ def test_a_generator_that_updates_in_place_is_recorded_step_by_step(verdict_of):
     assert verdict_of("path[3] * 8 == path[0] == g", setup, "sizes={n: 3}").name == "supported"
 
 
+@pytest.mark.parametrize("returned", ["buffer", "buffer[:]"])
+def test_a_function_may_return_a_buffer_that_it_uses_again(verdict_of, returned):
+    setup = f"""
+    buffer = np.zeros(3)
+    @measured("b", g, shape=n)
+    def doubled(g):
+        np.multiply(g, 2, out=buffer)
+        return {returned}
+    """
+    assert verdict_of("doubled == 2 * g", setup, "sizes={n: 3}").name == "supported"
+
+
 @pytest.mark.parametrize(
     ("function", "words"),
     [

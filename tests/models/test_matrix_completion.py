@@ -157,11 +157,11 @@ def test_the_errors_are_those_of_the_dense_matrices(seed, size, rank):
 
 
 @quick
-@given(seeds)
-def test_the_largest_entry_is_found_among_the_rows_that_stray_most(seed):
+@given(seeds, st.integers(3, 4))
+def test_the_largest_entry_is_found_among_the_rows_that_stray_most(seed, width):
     rng = np.random.default_rng(seed)
     truth = rng.standard_normal((600, 3))
-    X = (truth + 1e-3 * rng.standard_normal((600, 3))) @ random_factor(rng, 3, 3)
+    X = (truth + 1e-3 * rng.standard_normal((600, 3))) @ random_factor(rng, width, 3).T
     largest = np.abs(X @ X.T - truth @ truth.T).max()
     assert errors.entrywise_error(X, truth) == pytest.approx(largest)
 

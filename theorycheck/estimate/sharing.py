@@ -14,17 +14,20 @@ _IMMUTABLE = (float, np.bool_, Number)  # float is the usual one, and the quicke
 
 
 class Shared:
-    """A private copy of an author's value, whose arrays are read-only."""
+    """A private copy of an author's value, whose arrays are read-only.
+
+    An array that nothing else refers to (`is_unshared`) is taken over as it is.
+    """
 
     __slots__ = ("_arrays", "_value", "size")
 
-    def __init__(self, value: Any) -> None:
+    def __init__(self, value: Any, *, is_unshared: bool = False) -> None:
         self._arrays: Sequence[Any] = ()
         self._value: Any
         self.size = 100
         if type(value) is np.ndarray and value.dtype != object:
             # The usual item of a sequence, for which a deep copy would cost more than the step.
-            self._value = value.copy(order="K")
+            self._value = value if is_unshared and value.flags.owndata else value.copy(order="K")
             self._value.flags.writeable = False
             self.size += 200 + value.nbytes
             return

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import sys
 from collections.abc import Hashable, Mapping
 from fractions import Fraction
 from functools import lru_cache
@@ -180,7 +181,10 @@ class Trial:
                 f"{term.data.name} returns an iterator.",
                 "To make it a sequence, write `yield from ...` in place of `return ...`.",
             )
-        return Shared(result)
+        # Copying a large draw costs half as much as drawing it. A view counts as a reference.
+        alone = object()
+        is_unshared = sys.getrefcount(result) == sys.getrefcount(alone)
+        return Shared(result, is_unshared=is_unshared)
 
     def _call(self, term: Term, bound: Bindings, writable: bool) -> Any:
         """A function that writes to its inputs is called again, with copies of its own."""

@@ -53,6 +53,8 @@ def entrywise_error(X: Array, truth: Array) -> float:
     height = max(1, BLOCK_ENTRIES // len(X))
     if height >= len(X):
         return float(np.abs(left @ right).max())
+    width = max(X.shape[1], truth.shape[1])
+    X, truth = (each @ np.eye(each.shape[1], width) for each in (X, truth))
     # With D = XQ − X* and S = (XQ + X*)/2, entry (i, j) is ⟨Dᵢ, Sⱼ⟩ + ⟨Sᵢ, Dⱼ⟩. So the rows are
     # taken by falling ‖Dᵢ‖, until no entry between two of the others can be the largest.
     aligned = align(X, truth)
