@@ -62,6 +62,13 @@ def test_the_bound_on_a_mean_keeps_its_level_under_heavy_tails(index):
     assert sum(upper_mean(each, 0.05) < index / (index - 1) for each in draws) <= 10
 
 
+def test_a_discrete_variable_has_a_heavy_tail_only_if_it_goes_on():
+    rng = np.random.default_rng(0)
+    assert upper_mean((2.0 * rng.binomial(5, 0.5, 4096) - 5) ** 2, 0.05) < 5.5
+    petersburg = 2.0 ** rng.geometric(0.5, (100, 4096))
+    assert sum(np.isfinite(upper_mean(each, 0.05)) for each in petersburg) <= 5
+
+
 @pytest.mark.parametrize(
     "code",
     [

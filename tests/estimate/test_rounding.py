@@ -15,6 +15,7 @@ def e(h):
         x = x + 0.1 * (3 * h - 3 * x)
 
 final = measured("E", e)(lambda e: e[150])
+root = measured("s_{#}", e)(lambda e: (yield from (math.sqrt(each) for each in e)))
 """
 SIZES = "sizes={n: (16, 40)}"
 
@@ -27,6 +28,9 @@ SIZES = "sizes={n: (16, 40)}"
         ("whp(final <= 0.75**150, failure=1 / 4)", SIZES),
         ("whp(lesssim(e[4 * n], 0.71**(4 * n)))", SIZES),
         ("whp(e[t] <= 0.75**t)", "sizes={n: (16, 40), t: (120, 160)}"),
+        ("whp(e[t + 120] <= 0.75**(t + 120))", SIZES),
+        ("whp(root[200] <= 0.85**200)", SIZES),
+        ("whp(root[t] <= 0.85**t)", "sizes={n: (16, 40), t: (40, 200)}"),
         ("whp(Implies(norm(h) >= 1, e[t] <= 0.71**t))", SIZES),
         ("expectation(e[200] ** 2) <= 0.8**400", SIZES),
         ("probability(e[t] > 0.8**t) <= 1 / 10", "sizes={n: 16}"),
@@ -49,6 +53,7 @@ def test_a_comparison_within_rounding_is_inconclusive(verdict_of, holds, options
     [
         "whp(e[20] <= 0.6**500)",
         "whp(Implies(norm(h) >= 1, e[t] <= 0.6**t))",
+        "whp(e[45] <= 1e-9)",
         "d[200] <= 0.4**200",
     ],
 )

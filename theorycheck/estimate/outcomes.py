@@ -24,7 +24,7 @@ OUTCOME = np.dtype(
         ("excess", float),  # small - large, in units of the bound; 0 for a tie
         ("fails", bool),
         ("spoiled", bool),  # NaN or overflow
-        ("step", float),  # the worst one; for an event, the first at which it fails
+        ("step", float),  # the first at which it fails, or else the worst
         ("horizon", float),  # the last step looked at
         ("converged", bool),  # a side reached the floor of float64
         ("stalled", bool),
@@ -192,7 +192,8 @@ class _Draw:
             else np.where(ties, -np.inf, each["excess"])
         )
         found = each[worst := int(np.argmax(merit))]
-        found["step"], found["horizon"] = self.steps[[worst, len(each) - 1]]
+        first = int(np.argmax(each["fails"])) if each["fails"].any() else worst
+        found["step"], found["horizon"] = self.steps[[first, len(each) - 1]]
         found["converged"], found["stalled"] = self.converged, self.stalled
         if not (self.is_whole or found["spoiled"]) and len(each) > 2:
             self._add_rises(found, each["ratio"])

@@ -29,7 +29,7 @@ class Probe:
     """Asks whether one of an assertion's relations is blurred by rounding at this step."""
 
     relation: int
-    step: float | None
+    step: float
 
 
 Task: TypeAlias = Literal["draw", "follow in mpmath"] | Probe
@@ -84,13 +84,13 @@ class Ruling:
     plots: list[Plot] = field(default_factory=list)
     # Where it was decided: at which point of the path, and for means, at which step.
     position: int = -1
-    step: float | None = None
+    step: float = 0
 
     def supported(self, reason: str) -> "Ruling":
         self.outcome, self.reason = "supported", reason
         return self
 
-    def contradicted(self, reason: str, position: int = -1, step: float | None = None) -> "Ruling":
+    def contradicted(self, reason: str, position: int = -1, step: float = 0) -> "Ruling":
         self.outcome, self.reason = "contradicted", reason
         self.position, self.step = position, step
         return self

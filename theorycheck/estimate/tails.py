@@ -14,6 +14,7 @@ from theorycheck.estimate.jackknife import student
 
 _INDEX_CONFIDENCE = 0.005
 _FEWEST_EXCEEDANCES = 4
+_TIES_AT_THE_END = 8  # draws at the largest value, which show that the tail ends there
 _CLIPPED = 0.01
 
 
@@ -21,9 +22,14 @@ def heaviness(values: Any) -> float:
     """An upper bound on ξ in P(X > x) ~ x^(-1/ξ), by Hill's estimator. Means need ξ < 1."""
     above = np.sort(values)[::-1] - np.median(values)
     count = min(max(len(values) // 16, _FEWEST_EXCEEDANCES), int((above > 0).sum()) // 4)
-    if count < _FEWEST_EXCEEDANCES:
+    if count < _FEWEST_EXCEEDANCES or (above == above[0]).sum() >= _TIES_AT_THE_END:
         return 0.0
-    return float(np.log(above[:count] / above[count]).sum() / gammaincinv(count, _INDEX_CONFIDENCE))
+    threshold = above[count]
+    if threshold == above[count - 1] < above[_FEWEST_EXCEEDANCES - 1]:
+        # For a discrete variable, the threshold goes halfway between two of its values.
+        count = int((above > threshold).sum())
+        threshold = math.sqrt(threshold * above[count - 1])
+    return float(np.log(above[:count] / threshold).sum() / gammaincinv(count, _INDEX_CONFIDENCE))
 
 
 def upper_mean(values: Any, tail: float) -> float:

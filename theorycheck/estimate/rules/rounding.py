@@ -36,10 +36,10 @@ def _suspects(ruling: Ruling, study: Study) -> list[tuple[int, Probe]]:
         if ruling.outcome == "supported":
             chosen = (found["small"] > 0) & _is_floor(relation)
         else:
-            chosen = found["fails"] | (is_contradicted and relation.form == "order")
+            by_growth = is_contradicted and (relation.form == "order" or not draws["fails"].any())
+            chosen = found["fails"] | by_growth
         for trial in np.flatnonzero(chosen)[:_DRAWS].tolist():
-            step = float(found["step"][trial]) if relation.form == "event" else None
-            suspects.append((trial, Probe(number, step)))
+            suspects.append((trial, Probe(number, float(found["step"][trial]))))
     return suspects
 
 
