@@ -98,6 +98,16 @@ def test_no_placeholder_is_filled_inside_mathematics():
     assert all("^$" not in step.reason and step.reason.count("$") % 2 == 0 for step in proof.steps)
 
 
+def test_a_constant_gets_as_many_digits_as_the_statement_needs(claim_that):
+    claim = claim_that("a * exp(1) >= 2.718281828459 * a + 10**-15 * Min(a, 1)")
+    assert isinstance(support.attempt(claim), Proof)
+
+
+def test_a_matrix_that_equals_a_function_of_itself_is_not_rewritten_for_ever(claim_that):
+    claim = claim_that("hadamard(hadamard(A, B), B) == A", options="assume=[A == hadamard(A, B)]")
+    assert isinstance(support.attempt(claim), Proof)
+
+
 def test_a_proof_is_the_same_in_another_process_and_after_other_claims():
     code = (
         "from tests.prove import support;"

@@ -7,8 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.prove import support
+from tests.prove.false_statements import FalseStatements
 from theorycheck.evidence import OpenGoal, Proof
 from theorycheck.prove import prove
+from theorycheck.prove.hypotheses import given_by
 
 TRAPS = {name: claim for name, claim in support.claims("traps").items() if claim.expect}
 TRUE = [
@@ -54,3 +56,20 @@ def test_perturbed_statements_with_a_counterexample_are_not_proved():
 
     check()
     assert len(false) >= 12
+
+
+def test_random_false_statements_with_binders_are_not_proved():
+    for seed in range(60):
+        with support.unguarded(work=30_000):
+            assert isinstance(prove(FalseStatements(seed).false()), OpenGoal), seed
+
+
+def test_what_a_hypothesis_gives_is_true_where_it_is_met():
+    added = 0
+    for seed in range(300):
+        source = FalseStatements(seed)
+        for hypothesis in source.false().hypotheses:
+            facts = given_by(hypothesis)
+            added += len(facts) > 1
+            assert all(source.truth(fact) is True for fact in facts), seed
+    assert added > 50

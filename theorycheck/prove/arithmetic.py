@@ -29,6 +29,7 @@ class Strength:
     rounds: int
     limit: int  # units of work for one call of the solver
     setbacks: int  # how often the solver may give no answer
+    eager: bool = False  # whether it is tried before the tactics that transform a goal
 
 
 class Refutation:
@@ -76,18 +77,19 @@ class Refutation:
             if tier == len(self._tiers):
                 self._tiers.append(list(self._generate(tier)))
             pool = self._tiers[tier]
-            inside = [each for each in pool if each.clause.indices <= model.keys()]
-            found = [each for each in inside if not each.clause.at(model)]
+            valued = frozenset(model)
+            found = [e for e in pool if e.clause.indices <= valued and not e.clause.at(model)]
             found = found or [
                 each
                 for each in pool
-                if each not in inside and (not model or each.clause.indices & model.keys())
+                if not each.clause.indices <= valued and (not model or each.clause.indices & valued)
             ]
             if found:
                 found.sort(key=lambda each: (each.clause.degree, each.clause.size))
                 linear = sum(each.clause.degree <= 1 for each in found)
                 found = found[: max(linear, _BATCH if tier == 0 else _BATCH // 2)]
-                self._tiers[tier] = [each for each in pool if each not in found]
+                taken = {each.clause for each in found}
+                self._tiers[tier] = [each for each in pool if each.clause not in taken]
                 return found
         self._refinements += 1
         return list(self._refine(model)) if self._refinements <= _MAX_REFINEMENTS else []

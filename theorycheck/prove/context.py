@@ -99,12 +99,13 @@ class Context:
     def _weigh(self, zero: Matrix) -> None:
         """Read `H x = b` as a definition of b: that leaves functions of H acting on x."""
         words, weights = self.algebra.words, self.algebra.words.rewriter.weights
-        letters = [letter & ~1 for word in zero.terms for letter in word]
+        letters = [words.plain(letter) for word in zero.terms for letter in word]
         special = {s for each in self.hypotheses if each.op is Op.PROPERTY for s in each.free}
         if (shortest := min(zero.terms, key=len, default=())) and len(zero.terms) > 1:
             last = shortest[-1] & ~1
             symbol = words.letters[last]
-            if symbol.op is Op.SYMBOL and symbol not in special and letters.count(last) == 1:
+            mentions = sum(symbol in letter.free for letter in letters)
+            if symbol.op is Op.SYMBOL and symbol not in special and mentions == 1:
                 words.rewriter.weigh(last, weights.get(last, 1 + 2 * sum(weights.values())))
 
     def knows(self, statement: Term) -> bool:
@@ -149,7 +150,7 @@ class Context:
         return index in premise.clause.indices or atoms[index] in self._inside[premise]
 
     def _entails(self, clause: Clause) -> bool:
-        if clause in (clauses.TRUE, clauses.FALSE):
+        if clause.is_constant:
             return clause == clauses.TRUE
         if clause not in self._answers:
             if any(clause == premise.clause for premise in self.known):

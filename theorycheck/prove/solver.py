@@ -8,19 +8,22 @@ from typing import Any, Literal, TypeAlias
 
 import z3
 
-from theorycheck.prove.budget import Budget, OutOfWorkError
+from theorycheck.prove.budget import Budget
 from theorycheck.prove.normal.clauses import Clause
 
 # A point near one that meets the clauses. It only guides the choice of facts.
 Model: TypeAlias = dict[int, Fraction]
 Answer: TypeAlias = Literal["unsat", "unknown"] | Model
 
-# z3 does not count the cost of arithmetic on long polynomials, so they are never handed over.
+# z3 counts a product of two numbers as one step, and in its resultants the numbers keep growing. A
+# clock would make verdicts depend on the load. Instead a large problem is never handed over, and
+# only a plain one gets more than a short run.
 MAX_DEGREE = 14
 MAX_MONOMIALS = 400
 MAX_BITS = 2_000
-# A call is allowed some hundredths of a second of counted work. This only guards against a hang.
-_HANG_MILLISECONDS = 5_000
+_PLAIN_DEGREE, _PLAIN_BITS, _PLAIN_UNKNOWNS, _PLAIN_CLAUSES = 4, 12, 10, 30
+_SHORT = 5_000  # units of work
+
 _STEPS_PER_UNIT = 6
 _CALL = 900
 _DIGITS = 24
@@ -40,6 +43,14 @@ def fits(clause: Clause) -> bool:
     return clause.degree <= MAX_DEGREE and clause.size <= MAX_MONOMIALS and clause.bits <= MAX_BITS
 
 
+def _is_plain(problem: Sequence[Clause]) -> bool:
+    unknowns = {index for clause in problem for index in clause.indices}
+    is_small = len(unknowns) <= _PLAIN_UNKNOWNS and len(problem) <= _PLAIN_CLAUSES
+    return is_small and all(
+        clause.degree <= _PLAIN_DEGREE and clause.bits <= _PLAIN_BITS for clause in problem
+    )
+
+
 class Solver:
     """One for each claim, so that no answer depends on the claims before it."""
 
@@ -47,32 +58,41 @@ class Solver:
         self.budget = budget
         self._context = z3.Context()
         self._steps = 0
-        self._answers: dict[tuple[tuple[Clause, ...], int, int], Answer] = {}
+        self._answers: dict[tuple[Clause, ...], Answer] = {}
+        self._failed_at: dict[tuple[tuple[Clause, ...], int], int] = {}  # the limit, by method
 
     def solve(self, clauses: Sequence[Clause], limit: int, methods: int = len(_METHODS)) -> Answer:
         """Try several methods, each for at most `limit` units of work."""
-        clauses = [clause for clause in clauses if fits(clause)]
-        self.budget.spend(50 + 10 * len(clauses))
-        if (key := (tuple(clauses), limit, methods)) not in self._answers:
-            answers = (self._check(clauses, limit, method) for method in _METHODS[:methods])
-            self._answers[key] = next((each for each in answers if each != "unknown"), "unknown")
-        return self._answers[key]
+        problem = tuple(filter(fits, clauses))
+        self.budget.spend(50 + 10 * len(problem))
+        if problem in self._answers:
+            return self._answers[problem]
+        if limit > _SHORT and not _is_plain(problem):
+            limit = _SHORT
+        for method, settings in enumerate(_METHODS[:methods]):
+            if self._failed_at.get((problem, method), 0) < limit:
+                if (answer := self._check(problem, limit, settings)) != "unknown":
+                    self._answers[problem] = answer
+                    return answer
+                self._failed_at[problem, method] = limit
+        return "unknown"
 
-    def _check(self, clauses: list[Clause], limit: int, settings: dict[str, Any] | None) -> Answer:
+    def _check(
+        self, problem: Sequence[Clause], limit: int, settings: dict[str, Any] | None
+    ) -> Answer:
         linear = settings is None
-        text = "".join(f"(assert {clause.smtlib(linear)})" for clause in clauses)
+        text = "".join(f"(assert {clause.smtlib(linear)})" for clause in problem)
         unknowns = dict.fromkeys(re.findall(r"x[\dx]+", text))
         text = "".join(f"(declare-const {name} Real)" for name in unknowns) + text
         solver = z3.Tactic("smt" if linear else "qfnra-nlsat", self._context).solver()
-        solver.set(rlimit=limit * _STEPS_PER_UNIT, timeout=_HANG_MILLISECONDS, **settings or {})
+        # Left to itself, z3 would catch Ctrl-C and answer "unknown".
+        solver.set(rlimit=limit * _STEPS_PER_UNIT, ctrl_c=False, **settings or {})
         solver.from_string(text)
         result = solver.check()
         before = self._steps
         with suppress(z3.Z3Exception):  # the count is left out while it is 0
             self._steps = solver.statistics().get_key_value("rlimit count")
         self.budget.spend(_CALL + len(text) // 3 + (self._steps - before) // _STEPS_PER_UNIT)
-        if result == z3.unknown and solver.reason_unknown() == "timeout":
-            raise OutOfWorkError
         if result == z3.sat and not linear:
             return {int(name[1:]): Fraction(0) for name in unknowns} | _values(solver.model())
         return "unsat" if result == z3.unsat else "unknown"

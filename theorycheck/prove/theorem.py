@@ -19,12 +19,12 @@ from theorycheck.prove.tactics.induction import first_value
 from theorycheck.prove.writing import write
 
 _LIGHT = Strength(tiers=2, rounds=10, limit=5_000, setbacks=0)
-_FIRM = Strength(tiers=3, rounds=24, limit=30_000, setbacks=2)
-_HEAVY = Strength(tiers=3, rounds=60, limit=400_000, setbacks=4)
+_FIRM = Strength(tiers=3, rounds=24, limit=30_000, setbacks=2, eager=True)
+_HEAVY = Strength(tiers=3, rounds=60, limit=100_000, setbacks=4, eager=True)
 # The work allowed for the conclusion and for each hint, and the solver's strength in each round.
 _EFFORTS: dict[Effort, tuple[int, tuple[Strength, ...]]] = {
-    "quick": (800_000, (_LIGHT, _FIRM)),
-    "normal": (1_200_000, (_LIGHT, _FIRM)),
+    "quick": (600_000, (_LIGHT, _FIRM)),
+    "normal": (900_000, (_LIGHT, _FIRM)),
     "thorough": (20_000_000, (_LIGHT, _FIRM, _HEAVY)),
 }
 _MAX_SHOWN = 5
@@ -131,7 +131,7 @@ def _derive(goal: Goal, search: Search, rounds: Sequence[Strength], task: str) -
         for strength in rounds:
             search.begin_round(strength)
             # The last round stops short too, so that it can say where it was stuck.
-            with search.budget.share(0.9 if strength is rounds[-1] else 0.6):
+            with search.budget.share(0.9 if strength is rounds[-1] else 0.8):
                 if derivation := search.prove(goal):
                     return derivation
             remaining = remaining or search.stuck

@@ -44,5 +44,5 @@ TIERS: tuple[tuple[Callable[[Scene], Iterator[Fact]], ...], ...] = (
         sums.integrals,
         sums.factorials,
     ),
-    (exponentials.series, trigonometry.pairs, forms.determinants),
+    (exponentials.digits, exponentials.series, trigonometry.pairs, forms.determinants),
 )

@@ -15,6 +15,7 @@ from theorycheck.prove.normal.ratio import Polynomial, monomials
 
 _MAX_POINTS = 7
 _FINE_DIGITS = 40
+_LONG_BITS = 14
 _FARTHEST = Fraction(30)
 
 
@@ -97,11 +98,17 @@ def _taylor(u: Formula, degree: int) -> Formula:
     return Formula(build.add(*((u**k / factorial(k)).term for k in range(degree + 1))))
 
 
+def digits(scene: Scene) -> Iterator[Fact]:
+    """Long numbers slow the solver down, so constants get them only beside other long numbers."""
+    orders = (term for term in scene.typed if term.op in (Op.LE, Op.LT))
+    if any(scene.algebra.clause(order).bits >= _LONG_BITS for order in orders):
+        for atom in scene.atoms:
+            if atom.is_scalar and not atom.free and (ends := enclose(atom, _FINE_DIGITS)):
+                low, high = map(constant, ends)
+                yield fact("ball arithmetic", (Formula(atom) >= low) & (Formula(atom) <= high))
+
+
 def series(scene: Scene) -> Iterator[Fact]:
-    for atom in scene.atoms:
-        if atom.is_scalar and not atom.free and (ends := enclose(atom, _FINE_DIGITS)):
-            low, high = map(constant, ends)
-            yield fact("ball arithmetic", (Formula(atom) >= low) & (Formula(atom) <= high))
     name = "Taylor's formula"
     for point in _points(scene):
         u, y, guards = point

@@ -1,7 +1,8 @@
 """The terms that a goal speaks of."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple
 
 from theorycheck.evaluate import Rigorous, Undefined, rigorously
@@ -60,23 +61,22 @@ def enclose(term: Term, digits: int) -> tuple[Fraction, Fraction] | None:
         return None
 
 
-def outside_binders(*roots: Term) -> Iterator[Term]:
+@lru_cache(maxsize=1024)
+def outside_binders(*roots: Term) -> tuple[Term, ...]:
     """The subterms in which no variable is bound from outside, operands first."""
-    seen: set[Term] = set()
+    found: dict[Term, None] = {}
 
-    def visit(term: Term, bound: frozenset[Term]) -> Iterator[Term]:
-        if term not in seen and term.op is not Op.RECURSION:
-            if closed := term.free.isdisjoint(bound):
-                seen.add(term)
-            elif term.depth < 2:
-                return
+    def visit(term: Term, bound: frozenset[Term]) -> None:
+        if term not in found and term.op is not Op.RECURSION:
+            inner = bound.union(term.bound) if term.bound else bound
             for operand in dict.fromkeys(term.operands):
-                yield from visit(operand, bound.union(term.bound))
-            if closed:
-                yield term
+                visit(operand, inner)
+            if term.free.isdisjoint(bound):
+                found[term] = None
 
     for root in roots:
-        yield from visit(root, frozenset())
+        visit(root, frozenset())
+    return tuple(found)
 
 
 class Scene:

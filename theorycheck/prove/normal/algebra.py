@@ -90,8 +90,10 @@ class Algebra:
     def lowered(self, value: Ratio) -> Ratio:
         """The value with the powers of radicals reduced."""
         while self.radicals and value.constant is None:
-            top, bottom = value.top.degrees(), value.bottom.degrees()
-            high = [i for i, (q, _) in self.radicals.items() if max(top[i], bottom[i]) >= q]
+            sides = [
+                side.degrees() for side in (value.top, value.bottom) if side.total_degree() > 1
+            ]
+            high = [i for i, (q, _) in self.radicals.items() if any(s[i] >= q for s in sides)]
             if not high:
                 break
             value = self._lower(value.top, high[-1]) / self._lower(value.bottom, high[-1])

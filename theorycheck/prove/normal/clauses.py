@@ -22,6 +22,11 @@ class Clause:
     polynomial: tuple[tuple[int, Powers], ...] = ()
     parts: tuple[Clause, ...] = ()
 
+    @property
+    def is_constant(self) -> bool:
+        """Whether it is `TRUE` or `FALSE`."""
+        return self.kind in ("and", "or") and not self.parts
+
     @cached_property
     def indices(self) -> frozenset[int]:
         own = (index for _, powers in self.polynomial for index, _ in powers)
@@ -76,8 +81,8 @@ class Clause:
         return value > 0 if self.kind == ">" else value >= 0 if self.kind == ">=" else value == 0
 
     def __invert__(self) -> Clause:
-        if self in (TRUE, FALSE):
-            return truth(self == FALSE)
+        if self.is_constant:
+            return truth(self.kind == "or")
         if self.kind in (">", ">="):
             opposite = tuple((-value, powers) for value, powers in self.polynomial)
             return Clause(">=" if self.kind == ">" else ">", opposite)
@@ -106,7 +111,7 @@ def compare(polynomial: Polynomial, relation: Relation) -> Clause:
 def _joined(neutral: Clause, parts: Iterable[Clause]) -> Clause:
     flat: dict[Clause, None] = {}
     for part in parts:
-        if part == ~neutral:
+        if part.is_constant and part.kind != neutral.kind:
             return part
         flat |= dict.fromkeys(part.parts if part.kind == neutral.kind else (part,))
     return next(iter(flat)) if len(flat) == 1 else Clause(neutral.kind, parts=tuple(flat))

@@ -24,6 +24,7 @@ MAX_BITS = 8_000  # of a coefficient
 
 Polynomial: TypeAlias = Any  # flint.fmpq_mpoly
 Powers: TypeAlias = tuple[tuple[int, int], ...]  # (the atom's index, its exponent)
+Monomials: TypeAlias = tuple[tuple[Fraction, Powers], ...]
 
 _POLYNOMIALS = fmpq_mpoly_ctx.get(("x", MAX_ATOMS), "deglex")
 _UNIT = _POLYNOMIALS.constant(1)
@@ -34,6 +35,8 @@ def fraction(value: Any) -> Fraction:
 
 
 def _times(left: Polynomial, right: Polynomial) -> Polynomial:
+    if left.is_one() or right.is_one():
+        return left if right.is_one() else right
     if len(left) * len(right) > MAX_PRODUCT:
         raise TooLargeError
     product = left * right
@@ -50,18 +53,25 @@ def indices(polynomial: Polynomial) -> list[int]:
     return list(compress(range(MAX_ATOMS), polynomial.degrees()))
 
 
-def monomials(polynomial: Polynomial) -> list[tuple[Fraction, Powers]]:
-    used = indices(polynomial)
-    return [
-        (fraction(coefficient), tuple((i, int(exponents[i])) for i in used if exponents[i]))
-        for exponents, coefficient in polynomial.terms()
-    ]
-
-
 @dataclass(frozen=True)
 class _Keyed:
+    """FLINT's polynomials have no hash. Their text is much cheaper than their exponents."""
+
     text: str
     polynomial: Polynomial = field(compare=False)
+
+
+def monomials(polynomial: Polynomial) -> Monomials:
+    return _monomials(_Keyed(str(polynomial), polynomial))
+
+
+@lru_cache(maxsize=4096)
+def _monomials(keyed: _Keyed) -> Monomials:
+    used = indices(keyed.polynomial)
+    return tuple(
+        (fraction(coefficient), tuple((i, int(exponents[i])) for i in used if exponents[i]))
+        for exponents, coefficient in keyed.polynomial.terms()
+    )
 
 
 @lru_cache(maxsize=4096)
@@ -151,7 +161,7 @@ class Ratio:
     @property
     def offset(self) -> Fraction:
         """The constant term of a polynomial; 0 for any other ratio."""
-        pieces = monomials(self.top) if self.bottom.is_one() else []
+        pieces = monomials(self.top) if self.bottom.is_one() else ()
         return next((value for value, powers in pieces if not powers), Fraction(0))
 
     def pieces(self) -> list[tuple[Fraction, Ratio]]:

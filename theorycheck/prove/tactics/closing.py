@@ -48,7 +48,18 @@ def immediate(goal: Goal, search: Search) -> Iterator[Reduction]:
         yield Reduction(_SOLVED, premises=attempt.needed)
 
 
+def eager_arithmetic(goal: Goal, search: Search) -> Iterator[Reduction]:
+    """A later round differs only in the solver's strength, so there the solver comes first."""
+    if search.strength.eager:
+        yield from _refuted(goal, search)
+
+
 def arithmetic(goal: Goal, search: Search) -> Iterator[Reduction]:
+    if not search.strength.eager:
+        yield from _refuted(goal, search)
+
+
+def _refuted(goal: Goal, search: Search) -> Iterator[Reduction]:
     attempt = Refutation(search.context(goal), goal.conclusion, search.strength)
     if attempt.succeeds():
         yield Reduction(_SOLVED, premises=attempt.needed)
