@@ -108,6 +108,11 @@ def test_a_matrix_that_equals_a_function_of_itself_is_not_rewritten_for_ever(cla
     assert isinstance(support.attempt(claim), Proof)
 
 
+def test_evident_signs_need_no_normal_form(claim_that):
+    claim = claim_that("sum(w**2 for w in symbols('w0:200')) >= 0")
+    assert isinstance(support.attempt(claim), Proof)
+
+
 def test_a_proof_is_the_same_in_another_process_and_after_other_claims():
     code = (
         "from tests.prove import support;"

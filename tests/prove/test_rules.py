@@ -15,7 +15,8 @@ from theorycheck.prove.budget import Budget, TooLargeError
 from theorycheck.prove.context import Context
 from theorycheck.prove.facts import TIERS
 from theorycheck.prove.facts.exponentials import bounds_near
-from theorycheck.prove.facts.scene import Scene, outside_binders
+from theorycheck.prove.facts.scene import Scene
+from theorycheck.prove.normal.binders import outside_binders
 from theorycheck.prove.solver import Solver
 
 SOURCES = [source for tier in TIERS for source in tier]

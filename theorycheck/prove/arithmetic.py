@@ -32,7 +32,7 @@ class Strength:
     eager: bool = False  # whether it is tried before the tactics that transform a goal
 
 
-class Refutation:
+class Attempt:
     """An attempt to show that a conclusion can't fail."""
 
     def __init__(self, context: Context, conclusion: Term, strength: Strength) -> None:

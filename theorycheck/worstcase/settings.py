@@ -21,6 +21,7 @@ from theorycheck.worstcase.fields import (
     Numbers,
 )
 from theorycheck.worstcase.forms import Scalar
+from theorycheck.worstcase.irrationals import enclosure
 from theorycheck.worstcase.translate import Translator
 
 Setting: TypeAlias = dict[Term, Scalar]
@@ -140,7 +141,8 @@ def _moved(
     for edge in _edges(setting, symbol, *condition.args):
         if symbol.data.integer:
             shifts = random.sample(range(-2, 4), 6)
-            candidates += [fmpq(int(float(edge)) + shift) for shift in shifts]
+            if abs(enclosure(edge)) < 2**53:
+                candidates += [fmpq(int(float(edge)) + shift) for shift in shifts]
         else:
             candidates += [edge * factor for factor in factors]
     others = _choices(symbol, ladder)

@@ -76,6 +76,8 @@ def _everywhere(problem: Problem, clock: Term | None, atoms: Atoms, effort: Effo
     except (Undecided, Rejected) as stopped:
         reason = f"No proof was found: {stopped}."
         raise Unproved(problem.conclusion, reason, region.points) from None
+    except OverflowError:
+        raise Unproved(problem.conclusion, "A coefficient is too large for the solver.") from None
     except Split:
         pass
     raise Unproved(problem.conclusion, "The parameters fall into too many cases.")
@@ -88,10 +90,10 @@ def _within(region: Region, problem: Problem) -> Argument:
         raise Undecided("a case of the parameters could be neither sampled nor ruled out")
     clock = latex(region.clock) if region.clock else ""
     systems = systems_of(problem, region, clock=clock)
-    return sum((_written(region, _refutation(region, system)) for system in systems), Argument())
+    return sum((_written(region, _contradiction(region, system)) for system in systems), Argument())
 
 
-def _refutation(region: Region, system: System) -> Contradiction:
+def _contradiction(region: Region, system: System) -> Contradiction:
     if immediate := evident_contradiction(system):
         return immediate
     inside = sum(is_inside(point, region.conditions) for point in region.points)

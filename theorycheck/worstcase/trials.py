@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
+from itertools import chain
 
 from flint import fmpq
 
@@ -17,6 +18,7 @@ from theorycheck.language.terms import Op
 from theorycheck.worstcase import explain
 from theorycheck.worstcase.fields import Numbers
 from theorycheck.worstcase.forms import Form, Scalar
+from theorycheck.worstcase.irrationals import enclosure
 from theorycheck.worstcase.problem import Problem
 from theorycheck.worstcase.programs import SMALL, Program
 from theorycheck.worstcase.rounding import certify
@@ -27,6 +29,7 @@ from theorycheck.worstcase.witnesses import Instance, dimension
 
 # What an exactly tight bound is multiplied by, if no certificate fits the bound itself.
 SLACK = Fraction(1_000_001, 1_000_000)
+_LARGEST = fmpq(10) ** 150  # its square is still a float
 
 
 @dataclass(eq=False)
@@ -43,6 +46,10 @@ class Trial:
         self.systems = systems_of(
             self.problem, self.field, negate=self.negate, curvatures=self.curvatures
         )
+        forms = (constraint.form for system in self.systems for constraint in system.constraints)
+        numbers = chain(self.setting.values(), *(form.values() for form in forms))
+        if not all(abs(enclosure(number)) < _LARGEST for number in numbers):
+            raise Undecided("a coefficient is too large for the solver")
 
     @property
     def point(self) -> Point:

@@ -6,7 +6,7 @@ from itertools import combinations, combinations_with_replacement
 
 from theorycheck.language import build
 from theorycheck.language.interop.formula import Formula
-from theorycheck.language.terms import ONE, Op, Term
+from theorycheck.language.terms import ONE, MatrixProperty, Op, Term
 from theorycheck.prove.facts.scene import Fact, Scene, equal, fact
 from theorycheck.prove.normal.rewriting import Word, transposed
 from theorycheck.prove.normal.words import Matrix, is_unit
@@ -32,10 +32,8 @@ _PLAIN = Form("a square is not negative", None)
 def _positive_matrices(scene: Scene) -> Iterator[Form]:
     algebra, words = scene.algebra, scene.algebra.words
 
-    def has(matrix: Term, name: str) -> bool:
-        return algebra.properties.has(
-            algebra.matrix(matrix), "psd" if name == "psd" else "symmetric"
-        )
+    def has(matrix: Term, name: MatrixProperty) -> bool:
+        return algebra.properties.has(algebra.matrix(matrix), name)
 
     def times_identity(value: Term, size: Term) -> Formula:
         return Formula(build.mul(value, build.identity(size)))

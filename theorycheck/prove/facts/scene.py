@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from functools import lru_cache
 from typing import NamedTuple
 
 from theorycheck.evaluate import Rigorous, Undefined, rigorously
@@ -10,12 +9,14 @@ from theorycheck.evaluate.algebraic import ball
 from theorycheck.language import build
 from theorycheck.language.interop.formula import Formula
 from theorycheck.language.terms import Op, Term
+from theorycheck.prove.normal import scalars
 from theorycheck.prove.normal.algebra import Algebra
+from theorycheck.prove.normal.binders import outside_binders
 from theorycheck.prove.normal.clauses import Clause
 from theorycheck.prove.normal.ratio import fraction
 
 EULER = Formula(Term(Op.CONSTANT, data="e"))
-PI = Formula(Term(Op.CONSTANT, data="pi"))
+PI = Formula(scalars.PI)
 
 
 class Fact(NamedTuple):
@@ -59,24 +60,6 @@ def enclose(term: Term, digits: int) -> tuple[Fraction, Fraction] | None:
         return rigorously(ends, {}, max_bits=1024)
     except Undefined:
         return None
-
-
-@lru_cache(maxsize=1024)
-def outside_binders(*roots: Term) -> tuple[Term, ...]:
-    """The subterms in which no variable is bound from outside, operands first."""
-    found: dict[Term, None] = {}
-
-    def visit(term: Term, bound: frozenset[Term]) -> None:
-        if term not in found and term.op is not Op.RECURSION:
-            inner = bound.union(term.bound) if term.bound else bound
-            for operand in dict.fromkeys(term.operands):
-                visit(operand, inner)
-            if term.free.isdisjoint(bound):
-                found[term] = None
-
-    for root in roots:
-        visit(root, frozenset())
-    return tuple(found)
 
 
 class Scene:

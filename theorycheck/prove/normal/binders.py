@@ -36,6 +36,24 @@ def at(binder: Term, value: Term) -> Term:
     return substitute(binder.args[0], {binder.bound[0]: value})
 
 
+@lru_cache(maxsize=1024)
+def outside_binders(*roots: Term) -> tuple[Term, ...]:
+    """The subterms in which no variable is bound from outside, operands first."""
+    found: dict[Term, None] = {}
+
+    def visit(term: Term, bound: frozenset[Term]) -> None:
+        if term not in found and term.op is not Op.RECURSION:
+            inner = bound.union(term.bound) if term.bound else bound
+            for operand in dict.fromkeys(term.operands):
+                visit(operand, inner)
+            if term.free.isdisjoint(bound):
+                found[term] = None
+
+    for root in roots:
+        visit(root, frozenset())
+    return tuple(found)
+
+
 def running(algebra: Algebra, binder: Term) -> Term:
     """One choice of bound variable, so that renaming it makes no difference."""
     taken = {symbol.data.tag for symbol in binder.free}

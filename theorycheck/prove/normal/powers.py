@@ -19,10 +19,21 @@ MAX_MULTIPLE = 6  # b**(k*t) is (b**t)**k up to this k
 MAX_ROOT = 6
 MAX_PIECES = 4
 MAX_SPLIT_NUMBER = 1_000
+_TRANSCENDENTAL = ("exp", "log", "sin", "cos", "tan", "atan", "asin", "acos", "erf")
 
 
 def is_call(term: Term | None, function: str) -> bool:
     return term is not None and term.op is Op.APPLY and term.data == function
+
+
+def is_transcendental(term: Term) -> bool:
+    if term.op is Op.POW:
+        return (
+            term.args[1].op is not Op.NUMBER
+            or term.args[1].data.denominator > 2
+            or abs(term.args[1].data) > 12
+        )
+    return term.op is Op.APPLY and term.data in _TRANSCENDENTAL
 
 
 def summands(exponent: Ratio) -> list[tuple[int, Ratio]]:

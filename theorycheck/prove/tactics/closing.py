@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from theorycheck.evaluate import Undefined, truth
-from theorycheck.language import build
+from theorycheck.language import build, evident
 from theorycheck.language.terms import Op, walk
-from theorycheck.prove.arithmetic import Refutation, Strength
+from theorycheck.prove.arithmetic import Attempt, Strength
 from theorycheck.prove.goals import Goal, Reduction
 from theorycheck.prove.normal import clauses
 from theorycheck.prove.search import Search
@@ -41,25 +41,26 @@ def identity(goal: Goal, search: Search) -> Iterator[Reduction]:
 
 def immediate(goal: Goal, search: Search) -> Iterator[Reduction]:
     """Arithmetic with the hypotheses and the meaning of each atom, and no further facts."""
-    if search.algebra(goal).clause(goal.conclusion) == clauses.TRUE:
+    conclusion = goal.conclusion
+    if evident.is_true(conclusion) or search.algebra(goal).clause(conclusion) == clauses.TRUE:
         yield Reduction("After expanding and cancelling, the signs of the terms show this.")
-    elif search.knows(goal, goal.conclusion):
-        attempt = Refutation(search.context(goal), goal.conclusion, Strength(0, 1, 5_000, 0))
+    elif search.knows(goal, conclusion):
+        attempt = Attempt(search.context(goal), conclusion, Strength(0, 1, 5_000, 0))
         yield Reduction(_SOLVED, premises=attempt.needed)
 
 
 def eager_arithmetic(goal: Goal, search: Search) -> Iterator[Reduction]:
     """A later round differs only in the solver's strength, so there the solver comes first."""
     if search.strength.eager:
-        yield from _refuted(goal, search)
+        yield from _solved(goal, search)
 
 
 def arithmetic(goal: Goal, search: Search) -> Iterator[Reduction]:
     if not search.strength.eager:
-        yield from _refuted(goal, search)
+        yield from _solved(goal, search)
 
 
-def _refuted(goal: Goal, search: Search) -> Iterator[Reduction]:
-    attempt = Refutation(search.context(goal), goal.conclusion, search.strength)
+def _solved(goal: Goal, search: Search) -> Iterator[Reduction]:
+    attempt = Attempt(search.context(goal), goal.conclusion, search.strength)
     if attempt.succeeds():
         yield Reduction(_SOLVED, premises=attempt.needed)

@@ -8,7 +8,7 @@ from theorycheck.prove.goals import Goal, Reduction
 from theorycheck.prove.normal.algebra import Algebra
 from theorycheck.prove.normal.ratio import NOUGHT, Powers, Ratio, monomials, total
 from theorycheck.prove.search import Search
-from theorycheck.prove.tactics.sides import against_zero, gap
+from theorycheck.prove.tactics.comparisons import against_zero, gap
 
 _MAX_HYPOTHESES = 4
 

@@ -6,29 +6,18 @@ from itertools import permutations
 from theorycheck.language import build
 from theorycheck.language.calculus.derivatives import differential
 from theorycheck.language.definedness import conditions, is_continuous
+from theorycheck.language.logic import has_sign
 from theorycheck.language.terms import ONE, ZERO, Op, Term, free_symbols, substitute, unnamed, walk
-from theorycheck.prove.facts.definitions import declared
 from theorycheck.prove.goals import Goal, Reduction, with_side_conditions
 from theorycheck.prove.normal.algebra import Algebra
-from theorycheck.prove.normal.powers import is_call
+from theorycheck.prove.normal.powers import is_call, is_transcendental
 from theorycheck.prove.normal.ratio import Ratio
 from theorycheck.prove.search import Search
-from theorycheck.prove.tactics.sides import against_zero, gap, is_comparison
+from theorycheck.prove.tactics.comparisons import against_zero, gap, is_comparison
 from theorycheck.prove.tactics.solving import solutions
 
-_SMOOTH = ("exp", "log", "sin", "cos", "tan", "atan", "asin", "acos", "erf")
 _MAX_ANCHORS = 2
 _MAX_VARIABLES = 3
-
-
-def is_transcendental(term: Term) -> bool:
-    if term.op is Op.POW:
-        return (
-            term.args[1].op is not Op.NUMBER
-            or term.args[1].data.denominator > 2
-            or abs(term.args[1].data) > 12
-        )
-    return term.op is Op.APPLY and term.data in _SMOOTH
 
 
 def _variables(goal: Goal, algebra: Algebra, value: Ratio) -> list[Term]:
@@ -93,7 +82,7 @@ def monotone(goal: Goal, search: Search) -> Iterator[Reduction]:
 
 def _without(goal: Goal, search: Search, x: Term, z: Term) -> Goal:
     """Keep, of the hypotheses on x, what they say of z: one unknown less for the solver."""
-    bounds = [*declared(x, z)[: bool(x.data.sign)]]
+    bounds = [has_sign(z, x.data.sign)] if x.data.sign else []
     for hypothesis in goal.hypotheses:
         if x in hypothesis.free and z not in hypothesis.free and hypothesis.op in (Op.LE, Op.LT):
             moved = substitute(hypothesis, {x: z})
@@ -112,11 +101,11 @@ def _from_anchor(
     slope = differential(moved, z, ONE)
     strict = goal.conclusion.op is Op.LT
     there = substitute(function, {x: anchor})
+    vanishes = search.algebra(goal).is_zero(there)
     # A strict inequality comes from the anchor or, away from it, from the slope.
-    steep = strict and search.algebra(goal).is_zero(there)
+    steep = strict and vanishes
     start = goal.concluding((build.gt if strict and not steep else build.ge)(there, ZERO))
     sides = [goal.concluding(build.ne(x, anchor))] if steep else []
-    vanishes = search.algebra(goal).is_zero(there)
     goals, labels = [start], [None if vanishes else "At {2}:"]
     for low, high, sign, label in (
         (anchor, x, 1, "For {3}, it rises:"),

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from theorycheck.language import build
 from theorycheck.language.definedness import within
 from theorycheck.language.terms import ONE, TWO, ZERO, Op, Term, substitute, walk
-from theorycheck.prove.facts.scene import outside_binders
 from theorycheck.prove.goals import Goal, Reduction
+from theorycheck.prove.normal.binders import outside_binders
 from theorycheck.prove.normal.ratio import UNITY
 from theorycheck.prove.normal.rewriting import Word
 from theorycheck.prove.normal.words import is_unit

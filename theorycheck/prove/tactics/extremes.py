@@ -9,13 +9,13 @@ from theorycheck.language.definedness import conditions, is_continuous, is_infin
 from theorycheck.language.errors import ClaimError
 from theorycheck.language.functions import is_whole
 from theorycheck.language.terms import ONE, TRUE, Op, Term, free_symbols, walk
-from theorycheck.prove.facts.scene import outside_binders
 from theorycheck.prove.goals import Goal, Reduction, with_side_conditions
 from theorycheck.prove.normal import binders
 from theorycheck.prove.normal.algebra import Algebra
+from theorycheck.prove.normal.binders import outside_binders
 from theorycheck.prove.normal.powers import is_call
 from theorycheck.prove.search import Search
-from theorycheck.prove.tactics.sides import gap, is_comparison
+from theorycheck.prove.tactics.comparisons import gap, is_comparison
 from theorycheck.prove.tactics.solving import solutions
 
 _EXTREMES = (Op.MAX_OVER, Op.MIN_OVER)

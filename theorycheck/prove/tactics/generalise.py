@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from theorycheck.language import build
 from theorycheck.language.terms import Term, substitute, walk
 from theorycheck.prove.goals import Goal, Reduction
+from theorycheck.prove.normal.powers import is_transcendental
 from theorycheck.prove.search import Search
-from theorycheck.prove.tactics.derivative import is_transcendental
-from theorycheck.prove.tactics.sides import against_zero, gap, is_comparison
+from theorycheck.prove.tactics.comparisons import against_zero, gap, is_comparison
 
 _MAX_NAMED = 3
 

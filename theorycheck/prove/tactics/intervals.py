@@ -13,13 +13,13 @@ from theorycheck.evaluate.algebraic import ball
 from theorycheck.language import build
 from theorycheck.language.calculus.derivatives import differential
 from theorycheck.language.errors import ClaimError
+from theorycheck.language.logic import has_sign
 from theorycheck.language.terms import ONE, Op, Term, walk
-from theorycheck.prove.facts.definitions import declared
 from theorycheck.prove.facts.scene import enclose
 from theorycheck.prove.goals import Goal, Reduction
+from theorycheck.prove.normal.powers import is_transcendental
 from theorycheck.prove.search import Search
-from theorycheck.prove.tactics.derivative import is_transcendental
-from theorycheck.prove.tactics.sides import gap, is_comparison
+from theorycheck.prove.tactics.comparisons import gap, is_comparison
 from theorycheck.prove.tactics.solving import solutions
 
 # How far the intervals reach, and how much they leave out around a point where the sides meet.
@@ -37,7 +37,7 @@ class _Cover:
     def __init__(self, goal: Goal, search: Search, function: Term, x: Term) -> None:
         self._budget, self._function, self._x = search.budget, function, x
         relations = (h for h in goal.hypotheses if h.op in (Op.LE, Op.LT, Op.NE) and h.free == {x})
-        self._hypotheses = [*relations, *declared(x, x)[: bool(x.data.sign)]]
+        self._hypotheses = [*relations, *([has_sign(x, x.data.sign)] if x.data.sign else [])]
         self._cost = 25 * sum(1 for _ in walk(function))
         self.boxes = 0
         try:

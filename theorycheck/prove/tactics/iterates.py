@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from theorycheck.language import build
 from theorycheck.language.iteration import Recursion
 from theorycheck.language.terms import ONE, ZERO, Op, Term, free_symbols, substitute, walk
-from theorycheck.prove.facts.scene import outside_binders
 from theorycheck.prove.goals import Goal, Reduction, with_side_conditions
 from theorycheck.prove.normal.algebra import Algebra
+from theorycheck.prove.normal.binders import outside_binders
 from theorycheck.prove.normal.words import Matrix
 from theorycheck.prove.search import Search
 

@@ -6,10 +6,10 @@ from itertools import islice
 from theorycheck.language import build
 from theorycheck.language.statement import Statement
 from theorycheck.language.terms import Op, Term, free_symbols, substitute, unnamed, walk
-from theorycheck.prove.facts.scene import outside_binders
 from theorycheck.prove.goals import Goal, Reduction, with_side_conditions
 from theorycheck.prove.hypotheses import to_meet
 from theorycheck.prove.normal import clauses
+from theorycheck.prove.normal.binders import outside_binders
 from theorycheck.prove.search import Search
 from theorycheck.prove.tactics.quantifiers import in_domain
 from theorycheck.prove.tactics.solving import solutions

@@ -15,7 +15,7 @@ from theorycheck.language.terms import ZERO, Op, walk
 from theorycheck.prove.goals import Goal, Reduction
 from theorycheck.prove.normal.ratio import NOUGHT, Ratio, fraction, monomials, total
 from theorycheck.prove.search import Search
-from theorycheck.prove.tactics.sides import against_zero, gap
+from theorycheck.prove.tactics.comparisons import against_zero, gap
 
 _MAX_MONOMIALS = 150
 _MAX_FOR_FOUR = 20

@@ -17,8 +17,8 @@ from theorycheck.language.terms import (
     walk,
 )
 from theorycheck.prove.facts.definitions import declared
-from theorycheck.prove.facts.scene import outside_binders
 from theorycheck.prove.goals import Goal, Reduction, with_side_conditions
+from theorycheck.prove.normal.binders import outside_binders
 from theorycheck.prove.search import Search
 from theorycheck.prove.tactics.solving import solutions
 

@@ -8,48 +8,15 @@ from theorycheck.language.terms import TWO, ZERO, Op, Term, walk
 from theorycheck.prove.goals import Goal, Reduction, with_side_conditions
 from theorycheck.prove.normal.algebra import Algebra
 from theorycheck.prove.normal.powers import is_call
-from theorycheck.prove.normal.ratio import Ratio, monomials, product, total
+from theorycheck.prove.normal.ratio import Ratio, product, total
 from theorycheck.prove.search import Search
-
-
-def is_comparison(statement: Term) -> bool:
-    return statement.op in (Op.LE, Op.LT, Op.EQ) and statement.args[0].is_scalar
-
-
-def gap(algebra: Algebra, comparison: Term) -> Ratio:
-    """The large side less the small one."""
-    return algebra.scalar(build.sub(comparison.args[1], comparison.args[0]))
-
-
-def against_zero(algebra: Algebra, like: Term, value: Ratio) -> Term:
-    """The comparison of the same kind whose gap is this value, with no minus sign in front."""
-    bottom, pieces = Ratio.whole(value.bottom), Ratio.whole(value.top).pieces()
-    if len(pieces) > 4:
-        return like.with_args(ZERO, algebra.readable(value))
-    small = total(part * -number for number, part in pieces if number < 0) / bottom
-    return like.with_args(algebra.readable(small), algebra.readable(value + small))
-
-
-def _roots(algebra: Algebra, comparison: Term) -> int:
-    """How many terms of the gap hold square roots."""
-    atoms, top = algebra.ring.atoms, gap(algebra, comparison).top
-    roots = {i for i, (degree, _) in algebra.radicals.items() if degree == 2 and atoms[i].free}
-    return len({tuple(i for i, _ in powers if i in roots) for _, powers in monomials(top)} - {()})
-
-
-def squared(algebra: Algebra, comparison: Term) -> Term | None:
-    """An equivalent comparison without square roots or norms, if squaring both sides gives one."""
-    if not is_comparison(comparison) or not _roots(algebra, comparison):
-        return None
-    for form in (comparison, against_zero(algebra, comparison, gap(algebra, comparison))):
-        both = form.with_args(
-            *(side if side is ZERO else build.power(side, TWO) for side in form.args)
-        )
-        if not _roots(algebra, both) and all(
-            algebra.is_nonnegative(algebra.scalar(s)) for s in form.args
-        ):
-            return both
-    return None
+from theorycheck.prove.tactics.comparisons import (
+    against_zero,
+    gap,
+    is_comparison,
+    root_count,
+    squared,
+)
 
 
 def cancel(goal: Goal, search: Search) -> Iterator[Reduction]:
@@ -150,7 +117,9 @@ def _partly_squared(goal: Goal, algebra: Algebra, value: Ratio) -> Iterator[Redu
     )
     small, large = algebra.readable(rooted - value), algebra.readable(rooted)
     both = build.le(build.power(small, TWO), build.power(large, TWO))
-    if algebra.is_nonnegative(rooted) and _roots(algebra, both) < _roots(algebra, goal.conclusion):
+    if algebra.is_nonnegative(rooted) and root_count(algebra, both) < root_count(
+        algebra, goal.conclusion
+    ):
         yield Reduction("Put {0} on one side, and square.", (goal.concluding(both),), (large,))
 
 
@@ -159,7 +128,7 @@ def square(goal: Goal, search: Search) -> Iterator[Reduction]:
     if (both := squared(algebra, conclusion)) is not None:
         reason = "Neither side is negative, so we may square them."
         yield Reduction(reason, (goal.concluding(both),))
-    elif conclusion.op is Op.LE and _roots(algebra, conclusion):
+    elif conclusion.op is Op.LE and root_count(algebra, conclusion):
         yield from _partly_squared(goal, algebra, gap(algebra, conclusion))
 
 

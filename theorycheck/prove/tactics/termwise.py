@@ -6,14 +6,14 @@ from itertools import combinations, product
 from theorycheck.language import build
 from theorycheck.language.definedness import within
 from theorycheck.language.terms import ONE, RELATIONS, ZERO, Op, Term
-from theorycheck.prove.facts.scene import outside_binders
 from theorycheck.prove.goals import Goal, Reduction, with_side_conditions
 from theorycheck.prove.normal import binders
 from theorycheck.prove.normal.algebra import Algebra
+from theorycheck.prove.normal.binders import outside_binders
 from theorycheck.prove.normal.ratio import NOUGHT, UNITY, Ratio, monomials
 from theorycheck.prove.search import Search
+from theorycheck.prove.tactics.comparisons import against_zero, gap, is_comparison
 from theorycheck.prove.tactics.quantifiers import at_index
-from theorycheck.prove.tactics.sides import against_zero, gap, is_comparison
 
 _MAX_MULTIPLIERS = 6
 
@@ -143,14 +143,14 @@ class _Comparison:
     def _positive_terms(self) -> Iterator[Term]:
         """The bodies of sums that the hypotheses show to be positive."""
         algebra = self._sums.algebra
-        for hypothesis in filter(_is_order, self._goal.hypotheses):
+        for hypothesis in filter(_relates_scalars, self._goal.hypotheses):
             for value in (gap(algebra, hypothesis), -gap(algebra, hypothesis)):
                 body, rest = self._sums.opened(value)
                 if value != rest and algebra.is_positive(value - rest):
                     yield body
 
 
-def _is_order(statement: Term) -> bool:
+def _relates_scalars(statement: Term) -> bool:
     return statement.op in RELATIONS and statement.args[0].is_scalar
 
 
