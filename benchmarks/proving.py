@@ -16,6 +16,7 @@ ROOT = Path(__file__).parents[1]
 sys.path.insert(0, str(ROOT))
 
 from tests.prove import support  # noqa: E402
+from tests.prove.false_statements import FalseStatements  # noqa: E402
 from theorycheck.evidence import Proof  # noqa: E402
 from theorycheck.language.loading.loader import load  # noqa: E402
 from theorycheck.prove import prove  # noqa: E402
@@ -71,7 +72,11 @@ def fuzz(count):
             false += 1
             with support.unguarded(work=200_000):
                 wrong += [statement] * isinstance(prove(statement), Proof)
+        statement = FalseStatements(seed).false()
+        with support.unguarded(work=60_000):
+            wrong += [statement] * isinstance(prove(statement), Proof)
     print(f"{count} random statements: {proved} proved. {false} false perturbations tried.")
+    print(f"{count} false statements with quantifiers, sums and extremes tried.")
     return wrong
 
 

@@ -93,9 +93,9 @@ def perturbed(statement, rng):
     if hypotheses and rng.random() < 0.3:
         hypotheses.pop(rng.randrange(len(hypotheses)))
         return Statement(tuple(hypotheses), conclusion)
-    changes = []
+    changes, sizes = [], {size for term in statement.subterms for size in term.shape or ()}
     for term in walk(conclusion):
-        if term.op is Op.NUMBER:
+        if term.op is Op.NUMBER and term not in sizes:
             changes.append({term: build.number(term.data + rng.choice((1, -1, Fraction(1, 8))))})
         elif term.op is Op.LE:
             changes += 3 * [{term: build.lt(*term.args)}, {term: build.ge(*term.args)}]

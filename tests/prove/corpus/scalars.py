@@ -35,6 +35,7 @@ def true(holds, *assume):
     return Claim("A true statement", holds=holds, assume=list(assume))
 
 
+am_gm_four = true(a + b + c + p >= 4 * (a * b * c * p) ** Rational(1, 4))
 am_gm_three = true(a + b + c >= 3 * (a * b * c) ** Rational(1, 3))
 nesbitt = true(a / (b + c) + b / (a + c) + c / (a + b) >= Rational(3, 2))
 motzkin = true(x**4 * y**2 + x**2 * y**4 + 1 >= 3 * x**2 * y**2)

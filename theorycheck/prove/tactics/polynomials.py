@@ -13,6 +13,7 @@ from flint import fmpq, fmpq_mat
 from theorycheck.language import build
 from theorycheck.language.terms import ZERO, Op, walk
 from theorycheck.prove.goals import Goal, Reduction
+from theorycheck.prove.normal.algebra import Algebra
 from theorycheck.prove.normal.ratio import NOUGHT, Ratio, fraction, monomials, total
 from theorycheck.prove.search import Search
 from theorycheck.prove.tactics.comparisons import against_zero, gap
@@ -75,22 +76,34 @@ def _weights(
     return [found.get(j, Fraction(0)) for j in range(len(instances))]
 
 
+def _is_root(algebra: Algebra, index: int) -> bool:
+    """Whether the atom is a root of a symbol."""
+    radicand = algebra.ring.as_atom(algebra.radicals.get(index, (0, NOUGHT))[1])
+    return radicand is not None and radicand.op is Op.SYMBOL
+
+
+def _in_roots(algebra: Algebra, polynomial: Ratio) -> Ratio:
+    """With each symbol whose root occurs written as a power of that root."""
+    for index in polynomial.indices:
+        if _is_root(algebra, index):
+            degree, radicand = algebra.radicals[index]
+            powers = polynomial.coefficients(radicand.indices[0]).items()
+            polynomial = total(c * Ratio.monomial([(index, degree * k)]) for k, c in powers)
+    return polynomial
+
+
 def means(goal: Goal, search: Search) -> Iterator[Reduction]:
     if goal.conclusion.op is not Op.LE:
         return
     algebra = search.algebra(goal)
     value = gap(algebra, goal.conclusion)
-    top, bottom = Ratio.whole(value.top), Ratio.whole(value.bottom)
+    top, bottom = _in_roots(algebra, Ratio.whole(value.top)), Ratio.whole(value.bottom)
     atoms = top.indices
-    if (
-        len(atoms) < 2
-        or not 2 < len(value.top) <= _MAX_MONOMIALS
-        or not algebra.is_positive(bottom)
-    ):
+    if len(atoms) < 2 or not 2 < len(top.top) <= _MAX_MONOMIALS or not algebra.is_positive(bottom):
         return
-    if any(algebra.ring.atoms[i].op is not Op.SYMBOL for i in atoms):
+    if not all(algebra.ring.atoms[i].op is Op.SYMBOL or _is_root(algebra, i) for i in atoms):
         return
-    support = {tuple(dict(p).get(i, 0) for i in atoms): c for c, p in monomials(value.top)}
+    support = {tuple(dict(p).get(i, 0) for i in atoms): c for c, p in monomials(top.top)}
     signed = [algebra.is_nonnegative(Ratio.monomial([(i, 1)])) for i in atoms]
     algebra.budget.spend(len(support) ** 3 // 10 + 20_000)
     found = list(_instances(support, signed))[:_MAX_INSTANCES]
