@@ -8,22 +8,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from theorycheck.language import build, shapes
-from theorycheck.language.chance.quantities import measured, sampled
 from theorycheck.language.errors import ClaimError
 from theorycheck.language.interop.formula import Formula
 from theorycheck.language.interop.lower import lower
 from theorycheck.language.terms import Op, Term, walk
-
-__all__ = [
-    "asymp",
-    "expectation",
-    "gtrsim",
-    "lesssim",
-    "measured",
-    "probability",
-    "sampled",
-    "whp",
-]
 
 
 @dataclass(frozen=True)
