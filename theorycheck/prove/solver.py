@@ -8,6 +8,7 @@ from typing import Any, Literal, TypeAlias
 
 import z3
 
+from theorycheck.evaluate.nlsat import limited, nlsat
 from theorycheck.prove.budget import Budget
 from theorycheck.prove.normal.clauses import Clause
 
@@ -28,16 +29,6 @@ _STEPS_PER_UNIT = 6
 _CALL = 900
 _DIGITS = 24
 
-# This is z3's "qfnra-nlsat" without its "factor" step, which uses freed memory if the limit of
-# work stops it (z3 5.5). nlsat factors polynomials itself.
-_PIPELINE = (
-    "simplify",
-    "propagate-values",
-    "solve-eqs",
-    "elim-uncnstr",
-    "tseitin-cnf",
-    "nlsat",
-)
 # Which problems nlsat finds easy depends on its order of the unknowns. None stands for linear
 # arithmetic with each monomial as an unknown, which copes with many more of them.
 _METHODS: tuple[dict[str, Any] | None, ...] = (
@@ -67,7 +58,7 @@ class Solver:
     def __init__(self, budget: Budget) -> None:
         self.budget = budget
         context = z3.Context()
-        self._linear, self._nonlinear = z3.Tactic("smt", context), z3.Then(*_PIPELINE, ctx=context)
+        self._linear, self._nonlinear = z3.Tactic("smt", context), nlsat(context)
         self._steps = 0
         self._answers: dict[tuple[Clause, ...], Answer] = {}
         self._failed_at: dict[tuple[tuple[Clause, ...], int], int] = {}  # the limit, by method
@@ -95,9 +86,8 @@ class Solver:
         text = "".join(f"(assert {clause.smtlib(linear)})" for clause in problem)
         unknowns = dict.fromkeys(re.findall(r"x[\dx]+", text))
         text = "".join(f"(declare-const {name} Real)" for name in unknowns) + text
-        solver = (self._linear if linear else self._nonlinear).solver()
-        # Left to itself, z3 would catch Ctrl-C and answer "unknown".
-        solver.set(rlimit=limit * _STEPS_PER_UNIT, ctrl_c=False, **settings or {})
+        tactic = self._linear if linear else self._nonlinear
+        solver = limited(tactic, limit * _STEPS_PER_UNIT, **settings or {})
         solver.from_string(text)
         result = solver.check()
         before = self._steps

@@ -13,6 +13,7 @@ import numpy as np
 import z3
 
 from theorycheck.evaluate import Evaluator, Meter, OutOfReach, Undefined
+from theorycheck.evaluate.nlsat import limited, nlsat
 from theorycheck.evaluate.walker import Value
 from theorycheck.language import build
 from theorycheck.language.terms import Op, Term
@@ -69,9 +70,9 @@ class _Formula(Evaluator):
     def __init__(self, problem: Problem, pins: Sizes) -> None:
         self.z3, self.problem = z3.Context(), problem
         self.sides: list[Any] = []
-        self.solver = z3.Solver(ctx=self.z3)
         super().__init__(pins, meter=Meter(_MAX_OPERATIONS))
         self.made = [v for v in problem.variables if v not in problem.dimensions]
+        self._has_integers = any(v.data.integer and v not in pins for v in self.made)
         unknowns = 0
         for variable in (v for v in self.made if v not in pins):
             shape = tuple(map(self.size, variable.shape or ()))
@@ -85,16 +86,22 @@ class _Formula(Evaluator):
 
     def check(self, goal: Term, limit: int) -> Any:
         assumed = [self.at(each) for each in (*self.problem.domain, *self.problem.hypotheses)]
-        self.solver.set("rlimit", limit)
-        self.solver.add(*assumed, z3.Not(self.at(goal)))
-        self.solver.add(*self.sides)
-        return self.solver.check()
+        failure = z3.Not(self.at(goal))
+        tactics = [z3.Then("simplify", "smt", ctx=self.z3)]
+        if not self._has_integers:
+            tactics.insert(0, nlsat(self.z3, "simplify", "purify-arith", "elim-term-ite"))
+        for position, tactic in enumerate(tactics):
+            # On reals, a long run of the second spends seconds that its steps don't count.
+            self.solver = limited(tactic, limit // (1 + position))
+            self.solver.add(*assumed, failure, *self.sides)
+            if (answer := self.solver.check()) != z3.unknown:
+                break
+        return answer
 
     @property
     def work(self) -> float:
-        return float(
-            5e3 + 40 * self.meter.spent + self.solver.statistics().get_key_value("rlimit count")
-        )
+        steps = self.solver.statistics().get_key_value("rlimit count")
+        return float(5e3 + 40 * self.meter.spent + steps)
 
     def construction(self) -> Construction:
         model = self.solver.model()
