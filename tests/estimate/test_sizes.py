@@ -122,7 +122,7 @@ def test_a_hypothesis_may_name_a_random_value(verdict_of):
         ("expectation(S) <= S", "sizes={n: (4, 64)}", "single draw"),
         ("whp(expectation(S) <= n)", "sizes={n: (4, 64)}", "contains an expectation"),
         ("Or(whp(S <= n), whp(U <= n))", "sizes={n: (4, 64)}", "can't be tested inside"),
-        ("whp(for_all((k, 0, n - 1), g[k] <= n))", "sizes={n: (4, 64)}", "can't be tested inside"),
+        ("whp(for_all((k, 0, n - 1), g[k] <= k))", "sizes={n: (4, 64)}", "can't be tested inside"),
         ("probability(exists((k, 0, 3), g[k] <= 0)) <= 1", "sizes={n: 4}", "can't be tested"),
         ("whp(S[t] <= 1)", "sizes={n: (4, 64)}", "neither a sequence"),
         ("whp(d <= 1)", "sizes={n: (4, 64)}", "is a sequence"),
@@ -154,3 +154,16 @@ def test_mistakes_are_reported_when_the_claim_is_made(fault_of, holds, options, 
 def test_an_inequality_is_not_taken_for_an_equality(verdict_of, holds, hypothesis, expected):
     options = f"assume=[{hypothesis}], sizes={{n: (16, 1024)}}"
     assert verdict_of(holds, TWO, options).name == expected
+
+
+@pytest.mark.parametrize(
+    ("each", "verdict"),
+    [
+        ("abs(g[k]) <= 3 * sqrt(log(n))", "supported"),
+        ("abs(g[k]) <= 2", "contradicted"),  # though each single entry mostly keeps it
+        ("for_all((i, 0, n - 1), -9 * log(n) <= g[i] + g[k] <= 9 * log(n))", "supported"),
+    ],
+)
+def test_every_entry_means_the_worst_entry_of_a_draw(verdict_of, each, verdict):
+    options = "sizes={n: (16, 128)}"
+    assert verdict_of(f"whp(for_all((k, 0, n - 1), {each}))", "", options).name == verdict

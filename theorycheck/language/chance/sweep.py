@@ -7,6 +7,7 @@ from typing import Literal, TypeAlias
 
 from theorycheck.language import build, shapes
 from theorycheck.language.chance.assertions import Assertion, assertions, untestable
+from theorycheck.language.chance.entries import with_worst_entries
 from theorycheck.language.chance.quantities import index_of, inputs_of
 from theorycheck.language.errors import ClaimError
 from theorycheck.language.sizes import Range
@@ -45,6 +46,7 @@ def validate(statement: Statement, sizes: Mapping[Term, Values]) -> None:
 
 def sweep(statement: Statement, sizes: Mapping[Term, Values]) -> Sweep:
     conditions, conclusion = _without_definitions(statement)
+    conclusion = with_worst_entries(conclusion)
     found = tuple(assertions(conclusion))
     roots = [side for each in found for side in each.sides]
     rates = [each.failure for each in found if each.failure is not None]
