@@ -18,7 +18,7 @@ LECTURES = Path(__file__).parents[1] / "claims"
 def main(names: list[str]) -> int:
     uncaught = []
     for path in sorted(LECTURES.rglob("*.py")):
-        for name, claim in load(path, LECTURES).claims.items():
+        for name, claim in load(path, LECTURES).items():
             if claim.expect or (names and name not in names):
                 continue
             start = time.process_time()

@@ -29,7 +29,7 @@ def is_true(name, answers):
 
 def score(path, seeds, effort):
     """Prints the verdicts of one file, and returns how many were wrong."""
-    claims = load(path, path.parent).claims
+    claims = load(path, path.parent)
     answers = json.loads((ROOT / "tests/exam/answers.json").read_text())
     verdicts, seconds = defaultdict(Counter), []
     for seed in range(seeds):

@@ -116,7 +116,7 @@ def rows_at(rate, sizes):
     """The true rows that ship at p = 3/4, at another rate and other sizes."""
     n, p = lower(quantities.n), lower(quantities.p)
     for file, names in TRUE_ROWS.items():
-        claims = load(LECTURE / file, LECTURE).claims
+        claims = load(LECTURE / file, LECTURE)
         for name in names:
             statement = claims[name].statement
             others = [h for h in statement.hypotheses if h.args[0] is not p]

@@ -39,7 +39,7 @@ def score(title, claims):
 
 def scores():
     answers = json.loads((EXAM / "answers.json").read_text())
-    exam = load(EXAM / "scalar.py", EXAM).claims | load(EXAM / "matrix.py", EXAM).claims
+    exam = load(EXAM / "scalar.py", EXAM) | load(EXAM / "matrix.py", EXAM)
     true = {"exam, true": {name: claim for name, claim in exam.items() if answers[name]["true"]}}
     true |= {file: support.claims(file) for file in ("unseen", "scalars", "matrices")}
     for title, claims in true.items():

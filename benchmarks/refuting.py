@@ -51,7 +51,7 @@ STRATEGIES = {
 def exam() -> dict[str, tuple[Statement, bool]]:
     folder = TESTS / "exam"
     answers = json.loads((folder / "answers.json").read_text())
-    claims = load(folder / "scalar.py", folder).claims | load(folder / "matrix.py", folder).claims
+    claims = load(folder / "scalar.py", folder) | load(folder / "matrix.py", folder)
     return {name: (claim.statement, answers[name]["true"]) for name, claim in claims.items()}
 
 
@@ -60,7 +60,7 @@ def harder_cases() -> dict[str, tuple[Statement, bool]]:
     return {
         f"{file}/{name}": (claim.statement, claim.expect is None)
         for file in ("scalars", "matrices", "descent")
-        for name, claim in load(folder / f"{file}.py", folder).claims.items()
+        for name, claim in load(folder / f"{file}.py", folder).items()
         if claim.expect in (None, "refuted")
     }
 

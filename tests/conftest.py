@@ -34,7 +34,7 @@ def claims_of(tmp_path):
     def load_source(source):
         path = tmp_path / f"file{next(numbers)}.py"
         path.write_text(PRELUDE + dedent(source).lstrip("\n"), encoding="utf-8")
-        return load(path, tmp_path).claims
+        return load(path, tmp_path)
 
     return load_source
 

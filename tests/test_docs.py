@@ -21,7 +21,7 @@ def test_examples(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     file = tmp_path / "page.py"
     file.write_text("\n".join(examples(page)), encoding="utf-8")
-    for claim in load(file, tmp_path).claims.values():
+    for claim in load(file, tmp_path).values():
         assert not hasattr(claim, "fault"), claim.fault
         result = check(claim)
         assert result.passed, result

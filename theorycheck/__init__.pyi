@@ -1,11 +1,11 @@
 from .interactive import check as check
+from .language.chance.quantities import measured as measured
+from .language.chance.quantities import sampled as sampled
 from .language.chance.random import asymp as asymp
 from .language.chance.random import expectation as expectation
 from .language.chance.random import gtrsim as gtrsim
 from .language.chance.random import lesssim as lesssim
-from .language.chance.quantities import measured as measured
 from .language.chance.random import probability as probability
-from .language.chance.quantities import sampled as sampled
 from .language.chance.random import whp as whp
 from .language.chance.regions import everywhere as everywhere
 from .language.chance.regions import inf_over as inf_over

@@ -18,7 +18,7 @@ decided = partial(decide, seed=0, effort="quick")
 
 
 def shipped(file, name):
-    return load(LECTURES / "least_squares" / f"{file}.py", LECTURES).claims[name]
+    return load(LECTURES / "least_squares" / f"{file}.py", LECTURES)[name]
 
 
 def test_the_best_constants_of_the_sublinear_rate_are_found():
@@ -84,7 +84,7 @@ def test_only_an_unmistakable_constant_is_named(value, tolerance, shown):
 
 def deterministic_shipped_claims():
     for path in sorted(LECTURES.rglob("*.py")):
-        for name, claim in load(path, LECTURES).claims.items():
+        for name, claim in load(path, LECTURES).items():
             statement = None if claim.expect else getattr(claim, "statement", None)
             if statement and not (statement.is_random or statement.has_function_class):
                 yield pytest.param(claim, id=name)

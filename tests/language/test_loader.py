@@ -29,7 +29,7 @@ def write(root, files):
 def test_a_helper_is_rewritten_however_it_is_imported(tmp_path, line):
     root = tmp_path / "course"
     write(root, {"shapes_of_week.py": HELPER, "week 1.2/é.py": f"{line}\n{CLAIM}"})
-    claim = load(root / "week 1.2/é.py", root).claims["c"]
+    claim = load(root / "week 1.2/é.py", root)["c"]
     assert text(claim.statement.conclusion) == "x/x == 1"
     assert "shapes_of_week" not in sys.modules
 
@@ -37,26 +37,26 @@ def test_a_helper_is_rewritten_however_it_is_imported(tmp_path, line):
 def test_a_file_does_not_hide_an_installed_module(tmp_path):
     source = f"import random\nassert random.Random\n{HELPER}{CLAIM}"
     write(tmp_path, {"random.py": source, "other.py": source})
-    assert list(load(tmp_path / "other.py", tmp_path).claims) == ["c"]
+    assert list(load(tmp_path / "other.py", tmp_path)) == ["c"]
 
 
 def test_a_claim_belongs_to_the_file_that_first_binds_it(tmp_path):
     second = "from .first import *\nalias = c\nfamily = [Claim('K', holds=x < k) for k in (1, 2)]"
     write(tmp_path, {"first.py": HELPER + CLAIM, "second.py": second})
-    assert list(load(tmp_path / "second.py", tmp_path).claims) == ["family[0]", "family[1]"]
-    claim = load(tmp_path / "first.py", tmp_path).claims["c"]
+    assert list(load(tmp_path / "second.py", tmp_path)) == ["family[0]", "family[1]"]
+    claim = load(tmp_path / "first.py", tmp_path)["c"]
     assert (claim.name, claim.line, claim.code) == ("c", 5, CLAIM.splitlines()[1])
 
 
 def test_a_name_that_is_bound_twice_loses_no_claim_in_silence(tmp_path):
     write(tmp_path, {"twice.py": HELPER + CLAIM + "c = Claim('Again', holds=x < 1)\n"})
-    claims = load(tmp_path / "twice.py", tmp_path).claims
+    claims = load(tmp_path / "twice.py", tmp_path)
     assert "line 5" in claims["c"].fault.cause
 
 
 def test_a_claim_without_a_name_is_not_skipped_in_silence(tmp_path):
     write(tmp_path, {"bare.py": HELPER + CLAIM + "Claim('Nameless', holds=x < 1)\n"})
-    (_, nameless) = load(tmp_path / "bare.py", tmp_path).claims.values()
+    (_, nameless) = load(tmp_path / "bare.py", tmp_path).values()
     assert (nameless.title, nameless.fault.line) == ("Nameless", 6)
 
 
@@ -71,7 +71,7 @@ def test_a_claim_without_a_name_is_not_skipped_in_silence(tmp_path):
 )
 def test_a_claim_that_no_name_holds_in_the_end_is_an_error(tmp_path, source):
     write(tmp_path, {"lost.py": HELPER + CLAIM + source})
-    lost = load(tmp_path / "lost.py", tmp_path).claims["line_6"]
+    lost = load(tmp_path / "lost.py", tmp_path)["line_6"]
     assert (lost.title, lost.fault.line) == ("Power", 6)
 
 
@@ -91,7 +91,7 @@ def test_a_claim_that_no_name_holds_in_the_end_is_an_error(tmp_path, source):
 )
 def test_claims_are_found_wherever_they_are_kept(tmp_path, source, names):
     write(tmp_path, {"kept.py": HELPER + CLAIM + source})
-    assert list(load(tmp_path / "kept.py", tmp_path).claims) == ["c", *names]
+    assert list(load(tmp_path / "kept.py", tmp_path)) == ["c", *names]
 
 
 def test_a_claim_from_outside_the_folder_does_not_go_to_the_first_comer(tmp_path, monkeypatch):
@@ -99,7 +99,7 @@ def test_a_claim_from_outside_the_folder_does_not_go_to_the_first_comer(tmp_path
     files = {"claims/a.py": user, "claims/b.py": user, "claims/z.py": "from .a import c"}
     write(tmp_path, {"outside_lemmas.py": HELPER + CLAIM.replace("== 1", "> x"), **files})
     monkeypatch.syspath_prepend(tmp_path)
-    a, b, z = (load(tmp_path / name, tmp_path / "claims").claims for name in files)
+    a, b, z = (load(tmp_path / name, tmp_path / "claims") for name in files)
     assert (list(a), list(b), list(z)) == (["c", "d"], ["c", "d"], [])
     assert b["d"].using == (b["c"],)
 
@@ -112,13 +112,13 @@ def test_a_file_and_a_folder_may_share_a_name(tmp_path, inner):
     }
     write(tmp_path, {"base.py": HELPER, **files})
     for name in files:
-        assert load(tmp_path / name, tmp_path).claims["c"].file == str(tmp_path / name)
+        assert load(tmp_path / name, tmp_path)["c"].file == str(tmp_path / name)
 
 
 def test_the_claims_folder_is_the_users_own(tmp_path):
     root = tmp_path / "claims"
     write(root, {"setup.py": HELPER, "a.py": f"from claims.setup import *\n{CLAIM}"})
-    assert list(load(root / "a.py", root).claims) == ["c"]
+    assert list(load(root / "a.py", root)) == ["c"]
     assert not list(root.rglob("*.pyc"))
 
 

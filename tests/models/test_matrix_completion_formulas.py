@@ -17,7 +17,7 @@ LECTURE = Path(__file__).parents[2] / "claims" / "matrix_completion"
 
 
 def statement_of(file, name):
-    return load(LECTURE / file, LECTURE).claims[name].statement
+    return load(LECTURE / file, LECTURE)[name].statement
 
 
 def evaluate(statement, term, **values):

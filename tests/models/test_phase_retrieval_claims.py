@@ -20,7 +20,7 @@ LECTURE = Path(__file__).parents[2] / "claims" / "phase_retrieval"
 
 
 def shipped(file, name):
-    return load(LECTURE / file, LECTURE).claims[name]
+    return load(LECTURE / file, LECTURE)[name]
 
 
 def twin(folder, file, name, right, wrong):
@@ -29,7 +29,7 @@ def twin(folder, file, name, right, wrong):
     text = (copy / file).read_text(encoding="utf-8")
     assert text.count(right) == 1
     (copy / file).write_text(text.replace(right, wrong), encoding="utf-8")
-    return load(copy / file, copy).claims[name]
+    return load(copy / file, copy)[name]
 
 
 @pytest.mark.parametrize(

@@ -22,7 +22,7 @@ CORPUS = Path(__file__).parent / "corpus"
 
 @cache
 def claims(name):
-    return load(CORPUS / f"{name}.py", CORPUS).claims
+    return load(CORPUS / f"{name}.py", CORPUS)
 
 
 def attempt(claim, effort="normal"):

@@ -29,10 +29,10 @@ def _claims():
     exam, cases = TESTS / "exam", TESTS / "refute" / "cases"
     answers = json.loads((exam / "answers.json").read_text())
     for path in (exam / "scalar.py", exam / "matrix.py"):
-        for name, claim in load(path, exam).claims.items():
+        for name, claim in load(path, exam).items():
             found[name] = claim.statement, None if answers[name]["true"] else "refuted"
     for path in sorted(cases.glob("*.py")):
-        found |= {name: (c.statement, c.expect) for name, c in load(path, cases).claims.items()}
+        found |= {name: (c.statement, c.expect) for name, c in load(path, cases).items()}
     return {name: entry for name, entry in found.items() if name not in SLOW}
 
 

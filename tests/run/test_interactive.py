@@ -22,7 +22,7 @@ def test_a_result_is_true_if_it_passed_and_shows_its_witness():
 def test_the_evidence_is_that_of_the_command_line(cli, folder):
     path = write(folder / "a.py", GAUSSIAN)
     cli("check", "a.py", "--seed", "3", "--json", "results.json")
-    result = check(load(path, folder).claims["root"], seed=3)
+    result = check(load(path, folder)["root"], seed=3)
     statistics = saved()["claims"][0]["evidence"]["statistics"]
     assert to_builtins(result.evidence.statistics.tables) == statistics["tables"]
     assert result.evidence.statistics.findings == statistics["findings"]

@@ -8,7 +8,7 @@ CASES = Path(__file__).parent / "cases"
 
 
 def claims_in(name):
-    return load(CASES / f"{name}.py", CASES).claims
+    return load(CASES / f"{name}.py", CASES)
 
 
 def pytest_generate_tests(metafunc):

@@ -151,7 +151,7 @@ def _claims(source: Source, place: Workplace) -> dict[str, Claim | BrokenClaim]:
         path, root = located(source.file, place.base), located(source.root, place.base)
         place.report_progress()
         with settings_restored(), global_generators_seeded(0):
-            place.loaded[source] = load(path, root).claims
+            place.loaded[source] = load(path, root)
         place.report_progress()
     claims: dict[str, Claim | BrokenClaim] = place.loaded[source]
     return claims

@@ -28,13 +28,8 @@ _FILE, _FOLDER = "<file>", "<folder>"
 _roots: dict[str, Path] = {}
 
 
-@dataclass(frozen=True)
-class ClaimFile:
-    claims: dict[str, Claim | BrokenClaim]  # those that this file binds first, in its order
-
-
-def load(path: Path, root: Path) -> ClaimFile:
-    """Run one file of the private package at `root`, once. Raises what the file raises."""
+def load(path: Path, root: Path) -> dict[str, Claim | BrokenClaim]:
+    """The claims of one file of the private package at `root`. Raises what the file raises."""
     root = root.absolute()
     package = _PREFIX + hashlib.sha256(bytes(root)).hexdigest()[:12]
     _roots[package] = root
@@ -44,7 +39,7 @@ def load(path: Path, root: Path) -> ClaimFile:
     steps = [root / step for step in reversed(path.relative_to(root).parents[:-1])]
     steps += [path] if path.name != "__init__.py" else []
     module = importlib.import_module(".".join((package, *map(_module_name, steps))))
-    return ClaimFile(vars(module).get("__claims__", {}))
+    return dict(vars(module).get("__claims__", {}))
 
 
 def _module_name(path: Path) -> str:
