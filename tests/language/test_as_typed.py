@@ -41,6 +41,20 @@ def test_nothing_is_simplified(claim_that, source):
 
 
 @pytest.mark.parametrize(
+    ("source", "shown"),
+    [
+        ("reduce(operator.truediv, [x, x]) == 1", "x/x == 1"),
+        ("operator.sub(A, A) == 0", "A - A == 0"),
+        ("math.prod([y, x, y]) >= math.prod([2, 3], start=2)", "y*x*y >= 12"),
+        ("reduce(operator.add, [1, 2], 3) <= x", "6 <= x"),
+    ],
+)
+def test_operators_by_name_simplify_nothing_either(claim_that, source, shown):
+    claim = claim_that(source, "import operator; from functools import reduce")
+    assert text(claim.statement.conclusion) == shown
+
+
+@pytest.mark.parametrize(
     ("typed", "meant"),
     [
         ("0.1", Fraction(1, 10)),

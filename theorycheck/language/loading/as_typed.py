@@ -8,7 +8,7 @@ import builtins
 import math
 import operator
 from collections.abc import Callable
-from functools import partial
+from functools import partial, reduce
 from types import BuiltinFunctionType, FunctionType
 from typing import Any
 
@@ -188,6 +188,14 @@ def _sum(values: Any, /, *start: Any, **options: Any) -> Any:
     return result
 
 
+def _product(values: Any, /, *, start: Any = 1) -> Any:
+    values = list(values)
+    if not _any_symbolic(values):
+        return math.prod(values, start=start)
+    is_default = type(start) is int and start == 1
+    return reduce(operators["mul"], values if is_default else [start, *values])
+
+
 def _extreme(plain: Callable[..., Any], on_terms: Callable[..., Term]) -> Callable[..., Any]:
     def operate(*operands: Any, **options: Any) -> Any:
         if options or not operands:
@@ -244,6 +252,7 @@ def _kept(plain: Callable[..., Any]) -> Callable[..., Any]:
     return operate
 
 
+_ARITHMETIC = ("add", "sub", "mul", "matmul", "truediv", "pow", "neg")
 _NUMERIC = ("sqrt", "exp", "log", "sin", "cos", "tan", "tanh")
 _REPLACED: dict[Any, Callable[..., Any]] = {
     builtins.abs: _unary(abs, partial(spellings.function, "abs")),
@@ -251,6 +260,9 @@ _REPLACED: dict[Any, Callable[..., Any]] = {
         operators["pow"] if len(args) == 2 and not options else pow
     )(*args, **options),
     builtins.sum: _sum,
+    math.prod: _product,
+    reduce: lambda combine, /, *args, **options: reduce(function(combine), *args, **options),
+    **{getattr(operator, name): operators[name] for name in _ARITHMETIC},
     builtins.max: _extreme(max, build.maximum),
     builtins.min: _extreme(min, build.minimum),
     builtins.all: _quantifier(build.all_of, False),
