@@ -83,6 +83,21 @@ def one_claim(scratch):
     yield "one shipped claim by -k, seconds", median_seconds(*by_name), "<=", 2
 
 
+def each_claim(scratch):
+    from theorycheck.language.loading.loader import load
+
+    seconds = {}
+    for root in (CHECKOUT / "claims", CHECKOUT / "tests" / "exam"):
+        for file in sorted(root.rglob("*.py")):
+            for name, claim in load(file, root).items():
+                if not claim.statement.is_random:
+                    spent = cost("theorycheck", "check", f"{file}::{name}", statuses=(0, 1))
+                    seconds[name] = spent.seconds
+    middle = statistics.median(seconds.values())
+    yield f"median of {len(seconds)} deterministic claims, seconds", middle, "<=", 2
+    yield from ((f"{name}, seconds", each, "<=", 2) for name, each in seconds.items() if each > 2)
+
+
 def help_text(scratch):
     yield "--help, seconds", median_seconds("theorycheck", "--help"), "<=", 0.3
 
@@ -123,6 +138,7 @@ def scaling(scratch):
 ROWS = {
     "help": help_text,
     "one-claim": one_claim,
+    "each-claim": each_claim,
     "scaling": scaling,
     "quick": quick,
     "report": report,
@@ -147,7 +163,7 @@ def main():
             print(f"measuring {name}", file=sys.stderr)
             for label, value, sense, target in ROWS[name](Path(scratch)):
                 gap = value / target if sense == "<=" else target / value
-                figures.append((gap, f"{label:42} {value:8.2f}   target {sense} {target:<5}"))
+                figures.append((gap, f"{label:46} {value:8.2f}   target {sense} {target:<5}"))
     for gap, line in sorted(figures, reverse=True):
         print(line, "MISSED" if gap > 1 else "met")
     return int(max(figures)[0] > 1)

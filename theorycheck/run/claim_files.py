@@ -11,8 +11,8 @@ _FOREIGN_FOLDERS = ("__pycache__", "node_modules", "site-packages")
 _NEARLY_PY = re.compile(r"\.py[w3]?(\.txt)?[\s.]*$", re.IGNORECASE)
 
 NO_CLAIM_FOUND = (
-    "{} writes Claim(...), but has no claim once it has loaded. Only a variable at the top of a "
-    'file counts, and code under if __name__ == "__main__" is not run.'
+    "{} writes Claim(...), but has no claim once it has loaded. Code under "
+    'if __name__ == "__main__" is not run.'
 )
 
 
