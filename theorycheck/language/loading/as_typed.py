@@ -196,6 +196,10 @@ def _product(values: Any, /, *, start: Any = 1) -> Any:
     return reduce(operators["mul"], values if is_default else [start, *values])
 
 
+def _reduce(combine: Any, /, *args: Any, **options: Any) -> Any:
+    return reduce(function(combine), *args, **options)
+
+
 def _extreme(plain: Callable[..., Any], on_terms: Callable[..., Term]) -> Callable[..., Any]:
     def operate(*operands: Any, **options: Any) -> Any:
         if options or not operands:
@@ -261,7 +265,7 @@ _REPLACED: dict[Any, Callable[..., Any]] = {
     )(*args, **options),
     builtins.sum: _sum,
     math.prod: _product,
-    reduce: lambda combine, /, *args, **options: reduce(function(combine), *args, **options),
+    reduce: _reduce,
     **{getattr(operator, name): operators[name] for name in _ARITHMETIC},
     builtins.max: _extreme(max, build.maximum),
     builtins.min: _extreme(min, build.minimum),
