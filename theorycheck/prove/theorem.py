@@ -23,8 +23,8 @@ _FIRM = Strength(tiers=3, rounds=24, limit=30_000, setbacks=2, eager=True)
 _HEAVY = Strength(tiers=3, rounds=60, limit=100_000, setbacks=4, eager=True)
 # The work allowed for the conclusion and for each hint, and the solver's strength in each round.
 _EFFORTS: dict[Effort, tuple[int, tuple[Strength, ...]]] = {
-    "quick": (600_000, (_LIGHT, _FIRM)),
-    "normal": (900_000, (_LIGHT, _FIRM)),
+    "quick": (900_000, (_LIGHT, _FIRM)),
+    "normal": (1_200_000, (_LIGHT, _FIRM)),
     "thorough": (20_000_000, (_LIGHT, _FIRM, _HEAVY)),
 }
 _MAX_SHOWN = 5
