@@ -9,7 +9,14 @@ from fractions import Fraction
 from theorycheck.language.function_classes import functions_of
 from theorycheck.language.functions import FUNCTIONS
 from theorycheck.language.iteration import Recursion
-from theorycheck.language.printing.printer import Binding, Form, Printed, Printer, typed_sides
+from theorycheck.language.printing.printer import (
+    Binding,
+    Form,
+    Printed,
+    Printer,
+    atomic,
+    typed_sides,
+)
 from theorycheck.language.terms import RELATIONS, Op, Term, unnamed, walk
 from theorycheck.worstcase.forms import Scalar
 from theorycheck.worstcase.interpolation import Function
@@ -139,7 +146,7 @@ def _recursion(recursion: Recursion, python: _Python, inexact: bool) -> list[str
 
 
 def _over(template: str) -> Form:
-    return template.replace("#", "#0 for #3 in sp.Range(#1, #2 + 1)"), ATOM, ()
+    return atomic(template.replace("#", "#0 for #3 in sp.Range(#1, #2 + 1)"))
 
 
 class _Python(Printer):
@@ -152,17 +159,17 @@ class _Python(Printer):
         Op.OR: " or ",
     }
     forms = {
-        (Op.CONSTANT, "pi"): ("sp.pi", ATOM, ()),
-        (Op.CONSTANT, "e"): ("sp.E", ATOM, ()),
+        (Op.CONSTANT, "pi"): atomic("sp.pi"),
+        (Op.CONSTANT, "e"): atomic("sp.E"),
         Op.NEG: ("-#0", Binding.SIGNED, (PRODUCT,)),
         Op.DIV: ("sp.S(#0) / #1", PRODUCT, (Binding.QUANTIFIER, POWER)),
         Op.POW: ("sp.S(#0) ** #1", POWER, (Binding.QUANTIFIER, ATOM)),
         Op.TRANSPOSE: ("#0.T", ATOM, (ATOM,)),
         Op.INNER: ("#0.dot(#1)", ATOM, (ATOM,)),
-        Op.NORM: ("sp.sqrt(square(#0))", ATOM, ()),
+        Op.NORM: atomic("sp.sqrt(square(#0))"),
         Op.MAX_OVER: _over("sp.Max(*[#])"),
         Op.MIN_OVER: _over("sp.Min(*[#])"),
-        Op.TRUE: ("True", ATOM, ()),
+        Op.TRUE: atomic("True"),
         Op.NOT: ("(not #0)", ATOM, (ATOM,)),
         Op.IMPLIES: ("(not #0 or #1)", ATOM, (ATOM, ATOM)),
     }

@@ -20,7 +20,6 @@ from sympy import (
 )
 
 from theorycheck import (
-    Claim,
     for_all,
     hadamard,
     inner,
@@ -34,6 +33,8 @@ from theorycheck import (
     sigma_min,
 )
 
+from .kinds import false, true, undefined
+
 n, m, r = symbols("n m r", integer=True, positive=True)
 i = Symbol("i", integer=True)
 mu, L, eps = symbols("mu L eps", positive=True)
@@ -44,18 +45,6 @@ x, y, z = (MatrixSymbol(name, n, 1) for name in "xyz")
 I = Identity(n)
 half = Rational(1, 2)
 symmetric, definite = Q.symmetric, Q.positive_definite
-
-
-def false(holds, *assume):
-    return Claim("False", holds=holds, assume=list(assume), expect="refuted")
-
-
-def true(holds, *assume):
-    return Claim("True", holds=holds, assume=list(assume))
-
-
-def undefined(holds, *assume):
-    return Claim("Undefined", holds=holds, assume=list(assume), expect="error")
 
 
 squaring = false(psd(A * A - B * B), psd(B), psd(A - B))

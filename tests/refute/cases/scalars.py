@@ -28,24 +28,14 @@ from sympy import (
     tanh,
 )
 
-from theorycheck import Claim, for_all, iterate, max_over, min_over
+from theorycheck import for_all, iterate, max_over, min_over
+
+from .kinds import false, true, undefined
 
 x, y, z = symbols("x y z")
 a, b, c, d, p, q, mu, L, eta, eps = symbols("a b c d p q mu L eta eps", positive=True)
 n, m, t = symbols("n m t", integer=True, positive=True)
 k = Symbol("k", integer=True)
-
-
-def false(holds, *assume):
-    return Claim("False", holds=holds, assume=list(assume), expect="refuted")
-
-
-def true(holds, *assume):
-    return Claim("True", holds=holds, assume=list(assume))
-
-
-def undefined(holds, *assume):
-    return Claim("Undefined", holds=holds, assume=list(assume), expect="error")
 
 
 kl = p * log(p / q) + (1 - p) * log((1 - p) / (1 - q))

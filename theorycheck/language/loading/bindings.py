@@ -27,21 +27,26 @@ def claims_of(namespace: dict[str, Any], file: str) -> dict[str, Claim | BrokenC
             elif isinstance(value, Claim) and not value.collected and value not in adopted:
                 # It was built outside the claim folder, and other files may import it too.
                 claims[name] = adopted[value] = _collected(copy.copy(value), name, file, 1)
-                namespace.update({name: adopted[value]} if depth == 0 else {})
+                if depth == 0:  # so that a file which imports it from here gets this file's copy
+                    namespace[name] = adopted[value]
         if depth and not unnamed:
             break
         level = [member for name, value in level for member in _members(name, value, namespace)]
 
     for claim in (*namespace[MADE], *adopted.values()):
-        claim.using = tuple(adopted.get(lemma, lemma) for lemma in claim.using)
-        if claim.corrected_by in adopted:
-            claim.corrected_by = adopted[claim.corrected_by]
+        _refer_to_copies(claim, adopted)
     lemmas = {lemma for claim in namespace[MADE] for lemma in claim.using}
     for claim, line in unnamed.items():
         is_reported = isinstance(claims.get(claim.name), BrokenClaim)
         if not (claim.checked_directly or claim in lemmas or is_reported):
             claims[f"line_{line}"] = _lost(claim, file, line)
     return claims
+
+
+def _refer_to_copies(claim: Claim, copies: dict[Claim, Claim]) -> None:
+    claim.using = tuple(copies.get(lemma, lemma) for lemma in claim.using)
+    if claim.corrected_by in copies:
+        claim.corrected_by = copies[claim.corrected_by]
 
 
 def _lost(claim: Claim, file: str, line: int) -> BrokenClaim:
