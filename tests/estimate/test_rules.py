@@ -139,6 +139,8 @@ def test_orders_without_randomness(verdict_of, holds, expected):
         ("expectation(U) <= 1.4", "contradicted"),
         ("expectation(U) == 1.5", "supported"),
         ("expectation(U) == 1.6", "contradicted"),
+        ("expectation(U - 1.42) == 0.08", "supported"),
+        ("expectation(U - 1.42) == 0.09", "contradicted"),
         ("expectation(U**2) - expectation(U)**2 <= 1 / 16", "contradicted"),
         ("probability(U >= 1.9) <= 1 / 4", "supported"),
         ("probability(U >= 3) <= 1e-9", "inconclusive"),

@@ -168,10 +168,11 @@ class Study:
         self.take(first)
         return self.work < work.CHEAP
 
-    def looks(self, first: int, last: int, *, scarce: int = 16) -> Iterator[Look]:
+    def looks(self, first: int, last: int, *, scarce: int = 16, beyond: int = 1) -> Iterator[Look]:
         """Doubling numbers of draws. Quick effort takes the first of normal effort's looks.
 
         It therefore can't reverse a verdict. If it can't afford one, it only peeks, at level 0.
+        A rule that is still undecided at `last` may go on, to `beyond` times as many.
         """
         if self.assertion.chance == "fixed":
             yield Look(1, CONTRADICTION_LEVEL, SUPPORT_LEVEL, True)
@@ -187,7 +188,7 @@ class Study:
             4 if self.effort == "thorough" else 1
         )
         last *= 4 if self.effort == "thorough" else 1
-        counts = [*(first << k for k in range(32) if first << k < last), last]
+        counts = [*(first << k for k in range(32) if first << k < last * beyond), last * beyond]
         against = CONTRADICTION_LEVEL / (len(counts) * self._siblings)
         if self.effort == "quick" and quick < first:
             self.only_peeked = True
@@ -200,7 +201,7 @@ class Study:
                 # The draws so far are judged once more, as the last ones.
                 yield Look(max(self.drawn), against, SUPPORT_LEVEL / len(counts), True)
                 return
-            yield Look(count, against, SUPPORT_LEVEL / len(counts), count == last)
+            yield Look(count, against, SUPPORT_LEVEL / len(counts), count >= last)
 
     def take(self, counts: int | Sequence[int]) -> list[Any]:
         """The first so many trials at each point."""

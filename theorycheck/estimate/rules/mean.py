@@ -23,7 +23,9 @@ _SUSPICIOUS = 0.02
 
 def mean(study: Study) -> Ruling:
     signs = (1, -1) if study.relation.form == "equal" else (1,)
-    for look in study.looks(256, 4096):
+    # No draws can show an equation, only make it tight. Small sides with a wide spread need many.
+    beyond = 16 if len(signs) == 2 and study.is_cheap(256) else 1
+    for look in study.looks(256, 4096, beyond=beyond):
         found = sides_at(study, look)
         ruling = opened(_TEST, study, found, [sides.worst for sides in found])
         if ruling.outcome == "contradicted":
