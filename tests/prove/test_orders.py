@@ -78,3 +78,14 @@ def test_zero_log_zero_is_zero_only_in_a_sum_whose_weights_may_vanish(claim_that
     assert not typeset(claim(entropy, ">")).definitions
     assert decide(claim(entropy, ">="), 0, "quick").name == "refuted"
     assert decide(claim("u[0] * log(u[0]) <= 0", ">="), 0, "quick").name == "error"
+
+
+@pytest.mark.parametrize("value", [1, 2])
+def test_partial_sums_have_no_limit_after_a_term_without_a_value(value, claim_that):
+    claim = claim_that(f"Limit(Sum((k - 1000) / (k - 1000), (k, 1, n)) / n, n, oo) == {value}")
+    assert decide(claim, 0, "normal").name == "error"
+
+
+def test_an_order_needs_a_value_at_large_sizes(claim_that):
+    claim = claim_that("lesssim(log(1000 - n), n)", options="sizes={n: (2, 8)}")
+    assert check(claim).verdict == "error"

@@ -8,8 +8,11 @@ import numpy as np
 from mpmath import mp
 
 from theorycheck.estimate.paths import Point
-from theorycheck.evaluate import Floats, Meter, Precise, Undecided, Undefined
+from theorycheck.estimate.phrases import at
+from theorycheck.evaluate import Floats, Meter, Precise, Undecided, Undefined, rigorously
+from theorycheck.language import shapes
 from theorycheck.language.chance.assertions import Relation
+from theorycheck.language.errors import ClaimError
 from theorycheck.language.terms import Op, Term, walk
 
 _AGREEMENT = 1e-13
@@ -20,10 +23,27 @@ _OTHER_POWER = 0.2
 
 
 def precise_log_ratio(relation: Relation, point: Point, digits: int, meter: Meter) -> float:
-    small, large = (_settled(s, point, digits, meter) for s in (relation.small, relation.large))
+    sides = relation.small, relation.large
+    try:
+        small, large = (_settled(side, point, digits, meter) for side in sides)
+    except Undefined:
+        for side in sides:
+            _require_a_value(side, point)
+        raise
     if 0 in (small, large) and 0 < abs(small + large) < mp.mpf(10) ** (-2 * digits):
         raise Undecided("one side may be 0, or only smaller than these digits show")
     return _log_ratio(small, large)
+
+
+def _require_a_value(side: Term, point: Point) -> None:
+    """Rigorously, since rounding may be all that made a denominator 0."""
+    try:
+        rigorously(lambda exact: exact.at(side), point)
+    except Undefined:
+        raise ClaimError(
+            f"{shapes.describe(side)} is undefined{at(point)}.",
+            "A lesssim speaks of all large sizes. Correct the formula, or state the constant.",
+        ) from None
 
 
 def float_log_ratio(relation: Relation, point: Point, meter: Meter) -> float:

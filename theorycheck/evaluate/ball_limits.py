@@ -16,9 +16,11 @@ from theorycheck.evaluate.asymptotics.at_points import Certain
 from theorycheck.evaluate.asymptotics.expander import Approach
 from theorycheck.evaluate.errors import OutOfReach, Undecided, Undefined
 from theorycheck.evaluate.logic import decided
-from theorycheck.evaluate.tails import Tail
+from theorycheck.evaluate.tails import Tail, from_some_start
 from theorycheck.evaluate.walker import Value
 from theorycheck.evaluate.written_out import by_entries, written_out
+from theorycheck.language import build
+from theorycheck.language.definedness import conditions
 from theorycheck.language.terms import INFINITY, Op, Term
 
 if TYPE_CHECKING:
@@ -85,17 +87,30 @@ def _is_short(value: Value) -> bool:
 def _limit(outer: Rigorous, term: Term) -> Value:
     field, body, sides = Certain(outer), written_out(outer, term), []
     open_question: Undecided | None = None
+    seen = leaves.Leaves(lambda leaf: None)
     for approach in leaves.approaches(term.bound[0], term.args[1], term.data):
         try:
-            found = leaves.limit(field, body, approach, leaves.Leaves(lambda leaf: None))
+            found = leaves.limit(field, body, approach, seen)
             sides.append(field.lift(found) if type(found) is Fraction else found)
         except Undecided as undecided:  # the other side may yet show that there is no limit
             open_question = undecided
     if open_question is not None:
         raise open_question
+    _require_every_term(outer, seen)
     if not decided(outer.equal(sides[0], sides[-1])):
         raise Undefined("the limits from the two sides differ")
     return sides[0]
+
+
+def _require_every_term(outer: Rigorous, seen: leaves.Leaves) -> None:
+    """One term without a value leaves all later partial sums without one."""
+    for total in dict.fromkeys(seen.divergent):
+        (body, low, _), (k,) = total.args, total.bound
+        if conditions(body):
+            start, _ = from_some_start(Certain(outer), body, Approach(k, INFINITY))
+            if start - outer.whole(outer.at(low)) > _MAX_TERMS:
+                raise OutOfReach("a sum has too many terms before its tail")
+            outer.at(total.with_args(body, low, build.number(start)))
 
 
 def converges(outer: Rigorous, term: Term) -> bool:
@@ -108,7 +123,10 @@ def almost_all(outer: Rigorous, term: Term) -> bool:
     if term.data[0] != Op.LIMIT:
         raise OutOfReach("a statement about almost all points of a range has no value here")
     plain = term.with_args(written_out(outer, term), term.args[1])
-    return leaves.holds_in_the_end(Certain(outer), plain, leaves.Leaves(lambda leaf: None))
+    seen = leaves.Leaves(lambda leaf: None)
+    holds = leaves.holds_in_the_end(Certain(outer), plain, seen)
+    _require_every_term(outer, seen)
+    return holds
 
 
 _METHODS: dict[Op, Callable[[Rigorous, Term], Value]] = {

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
@@ -24,6 +25,16 @@ _LENGTH = 5
 _PARTS = 10  # how often a wave is summed or integrated by parts
 
 
+def from_some_start(
+    field: Certain, body: Term, approach: Approach, length: int = 0
+) -> tuple[int, Expansion]:
+    """A start from which on the body is defined, and its expansion there."""
+    for start in _STARTS:
+        with suppress(TooNear):
+            return start, integrand(Expander(field, approach, max(length, _LENGTH), start), body)
+    raise OutOfReach("a tail begins too far out")
+
+
 class Tail:
     """From `start` on, the body is defined and has this expansion."""
 
@@ -31,15 +42,8 @@ class Tail:
         self._field = Certain(outer)
         length = require_tail(self._field, body, approach)
         self._is_series = approach.variable.data.integer
-        for self.start in _STARTS:
-            self._expander = Expander(self._field, approach, max(length, _LENGTH), self.start)
-            try:
-                self._value: Expansion = integrand(self._expander, body)
-            except TooNear:
-                continue
-            self.oscillates = any(part.phase for part in self._value.parts)
-            return
-        raise OutOfReach("a tail begins too far out")
+        self.start, self._value = from_some_start(self._field, body, approach, length)
+        self.oscillates = any(part.phase for part in self._value.parts)
 
     def beyond(self, x: int) -> arb:
         """Not finite if x is too early."""

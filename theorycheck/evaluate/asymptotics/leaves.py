@@ -33,10 +33,14 @@ _NEARLY_ONE = Expansion((Part(UNIT),), Bound(VANISHING, arb(1)))
 
 @dataclass
 class Leaves:
-    """`known` gives a subterm's limit, or None. The answers hold where `needed` is defined."""
+    """`known` gives a subterm's limit, or None. The answers hold where `needed` is defined.
+
+    So must every term of the sums in `divergent` be, however far out.
+    """
 
     known: Callable[[Term], Number | None]
     needed: list[Term] = field(default_factory=list)
+    divergent: list[Term] = field(default_factory=list)
 
     def __call__(self, expander: Expander, term: Term) -> Expansion:
         if not expander.approach.point.is_infinite:
@@ -96,6 +100,7 @@ class Leaves:
             if term.op is Op.INTEGRAL:
                 raise OutOfReach("the integral may not exist") from None
             self._value(outer, term.with_args(body, low, build.add(low, build.number(3))))
+            self.divergent.append(term)
             return _primitive(outer, inner, value, end)
         tail = Expansion((), Bound(VANISHING, arb(1)))
         with suppress(OutOfReach):
