@@ -13,6 +13,8 @@ DECLARATIONS = r"""
 %tc let u_t \in \mathbb{R} for all t
 %tc let f convex, L-smooth
 %tc let h convex
+%tc let p, p_x differentiable
+%tc let v^{[t]} \in \mathbb{R}^n for all t
 %tc let X, Y random
 %tc check
 """
@@ -53,6 +55,12 @@ READ = {
     r"\|x \circ y\|": "norm(hadamard(x, y))",
     r"\mathbb{E}_{X, Y \sim P}[X Y]": "E[X*Y]",
     r"\textcolor{red}{a + b} c": "a + b*c",
+    r"\|v^{[n+1]}\|": "norm(v[n + 1])",
+    r"p(a | b, c)": "p([[a], [b], [c]])",
+    r"\Pr(|X| > a | Y)": "P(abs(X) > a | Y) almost surely",
+    r"\|(x)_+\|": "norm(elementwise(lambda z: max(z, 0), x))",
+    r"\|\nabla_x (x^\top A x)\|": "norm(diff(x.T*A*x, x))",
+    r"\min_{\|x\| \le 1} f(x)": "f(argmin(x, f(x), norm(x) <= 1))",
 }
 REFUSED = [
     r"a/bc",
@@ -84,6 +92,14 @@ REFUSED = [
     r"z",
     r"\unknown{a}",
     r"(a + b",
+    r"\mathbb{E}[a |X| Y | X]",
+    r"\|[A]_+\|",
+    r"\|\nabla_x (x^\top x) y^\top\|",
+    r"\|\nabla_x f(A x)\|",
+    r"\|\nabla_x (p_x(y) + x^\top y)\|",
+    r"\max_{\|x - y\| \le 1} x^\top y",
+    r"\max_{\|x\| \le a} a",
+    r"\max_{a \le \|x\|} a",
 ]
 
 
@@ -108,6 +124,9 @@ def test_refused(links, formula):
     [
         (r"a \ge 0, \quad b \ge 0", ["a >= 0", "b >= 0"]),
         (r"a^2 \le a, \quad 0 \le a \le 1", ["if 0 <= a, a <= 1, then a**2 <= a"]),
+        (r"a^2 \le a \text{ with } a \in (0, 1)", ["if 0 < a, a < 1, then a**2 <= a"]),
+        (r"y \in \partial h(x)", ["prox(h, x + y, 1) == x"]),
+        (r"0 \in \nabla f(x) + 2 \partial h(x)", ["prox(h, x - grad(f, x), 2) == x"]),
         (r"x \ge 0", ["for_all((i: integer, 0, n - 1), x[i] >= 0)"]),
     ],
 )
@@ -115,10 +134,31 @@ def test_statements_of_a_row(links, row, read):
     assert links(DECLARATIONS + rf"\[ {row} \]") == read
 
 
-@pytest.mark.parametrize("row", [r"a = 1,500 \le b", "x > 0", r"a^2 \le b, \quad a \le b c"])
+@pytest.mark.parametrize(
+    "row",
+    [
+        r"a = 1,500 \le b",
+        "x > 0",
+        r"a^2 \le b, \quad a \le b c",
+        r"0 \in y - \partial h(x)",
+        r"y \in a \partial h(x)",
+        r"y \in \partial p(x)",
+    ],
+)
 def test_an_unclear_row_is_refused(links, row):
     found = links(DECLARATIONS + rf"\[ {row} \]")
     assert found and all(link.startswith("refused") and "?" not in link for link in found)
+
+
+@pytest.mark.parametrize("slope", [r"\nabla_a (a b)", r"\frac{\partial}{\partial a} (a b)"])
+def test_a_letter_that_is_tied_to_the_variable_is_not_taken_for_a_constant(links, slope):
+    (link,) = links(DECLARATIONS + rf"\[ {slope} = 4 a \text{{ where }} b = 2 a \]")
+    assert link == "refused: It is unclear whether $b$ depends on $a$."
+
+
+def test_a_macro_that_only_names_itself_does_not_use_itself(links):
+    macro = r"\newcommand{\cited}[1]{\typeout{Give \string\cited\space a key}}\cited{x}"
+    assert links(macro + DECLARATIONS + r"\[ a = b \]") == ["a == b"]
 
 
 def test_independence_at_each_index_is_not_that_of_two_families(links):

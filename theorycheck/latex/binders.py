@@ -13,11 +13,12 @@ from theorycheck.latex import algebra, membership, sets
 from theorycheck.latex.cursor import Cursor, Scripts, unclear
 from theorycheck.latex.items import Items, descendants, split, written
 from theorycheck.latex.scope import Function, Name, Scope
-from theorycheck.latex.spellings import ENCLOSING, RELATIONS
+from theorycheck.latex.spellings import ENCLOSING, ORDERS, RELATIONS
 
 SIGNS = (r"\sum", r"\prod", r"\int")
 _EXTREMES = {"max": Op.MAX_OVER, "sup": Op.MAX_OVER, "min": Op.MIN_OVER, "inf": Op.MIN_OVER}
-WORDS = (*_EXTREMES, "lim", "arg", "argmin", "argmax")
+_OPTIMA = (*_EXTREMES, "argmin", "argmax")
+WORDS = (*_OPTIMA, "lim", "arg")
 
 
 class Range(NamedTuple):
@@ -51,7 +52,7 @@ def read(cursor: Cursor, *, is_leading: bool = False) -> Term:
             )
         value = (build.maximum if _EXTREMES[word] is Op.MAX_OVER else build.minimum)(*listed)
         return cursor.scripted(value, cursor.scripts())
-    below, constraint = _feasible(cursor, scripts.below)
+    below, constraint = _feasible(cursor, scripts.below) if word in _OPTIMA else (scripts.below, [])
     ranges = _ranges(cursor, word, scripts._replace(below=below))
     outer = cursor.scope
     for each in ranges:
@@ -75,7 +76,8 @@ def read(cursor: Cursor, *, is_leading: bool = False) -> Term:
             word == r"\prod" or word.startswith("arg") or not evident.is_nonnegative(factor)
         ):
             raise unclear(cursor.items[start : cursor.position])
-    if given and (len(ranges) > 1 or not (word.startswith("arg") or ranges[0].variable.is_matrix)):
+    is_optimum = word.startswith("arg") or ranges[0].variable.is_matrix
+    if given and (len(ranges) > 1 or not is_optimum or variables.isdisjoint(body.free)):
         raise ClaimError(f"The condition below this {word} is not read.", "Give a range.")
     for each, other in reversed(list(zip(ranges, others, strict=True))):
         body, each = _narrowed(word, body, each, *other) if other else (body, each)
@@ -98,13 +100,26 @@ def _narrowed(word: str, body: Term, each: Range, sign: str, other: Term) -> tup
 
 
 def _feasible(cursor: Cursor, items: Items) -> tuple[Items, list[Items]]:
-    """The range, and the conditions: what follows a colon, and `x \\in C` for a declared set."""
+    """The range and the conditions: what follows a colon, `x \\in C`, or a bound on one vector."""
     below, *constraint = split(items, ":")
+    if not constraint and (name := _only_vector(cursor, below)):
+        return name, [below]
     sides = split(below, r"\in")
     is_set = len(sides) == 2 and isinstance(
         cursor.scope.meanings.get(Name(written(sides[1]))), Function
     )
     return (sides[0], [below, *constraint]) if is_set else (below, constraint)
+
+
+def _only_vector(cursor: Cursor, below: Items) -> Items:
+    """The x of `‖x‖ = 1` or `x \\ne 0`: a whole vector, and the only letter on the left."""
+    left, *right = split(below, *ORDERS)
+    found = list(descendants(left))
+    letters = {item.text: item for item in found if item.role == "letter"}
+    is_whole = not any(a.role == "letter" and b.is_("_") for a, b in pairwise(found))
+    known = [cursor.scope.meanings.get(Name(letter)) for letter in letters]
+    is_vector = len(known) == 1 and isinstance(known[0], Term) and known[0].is_matrix
+    return tuple(letters.values()) if len(right) == 1 and is_whole and is_vector else ()
 
 
 def _bound(word: str, body: Term, each: Range, scripts: Scripts, given: list[Term]) -> Term:

@@ -8,7 +8,7 @@ from theorycheck.language.errors import ClaimError
 from theorycheck.language.interop.formula import Formula
 from theorycheck.language.terms import ONE, TRUE, ZERO, Op, Term, head, substitute, walk
 from theorycheck.latex.cursor import Cursor, Scripts, unclear
-from theorycheck.latex.items import Items, descendants, split, written
+from theorycheck.latex.items import Items, conditioned, descendants, split, written
 from theorycheck.latex.scope import Scope
 from theorycheck.latex.spellings import BOLD, DOUBLE, ENCLOSING, RELATIONS
 
@@ -117,7 +117,7 @@ def _is_whole_argument(cursor: Cursor) -> bool:
     """Round brackets may be the first factor of a longer argument, as in E (X - m)(Y - n)."""
     if not cursor.next.is_("( )"):
         return False
-    if cursor.peek(1).is_("^") or len(_given(cursor.next.parts[0])) > 1:
+    if cursor.peek(1).is_("^") or len(conditioned(cursor.next.parts[0])) > 1:
         return True
     start = cursor.position
     cursor.pop()
@@ -144,13 +144,8 @@ def _bare_mean(cursor: Cursor, start: int) -> Term:
     return mean_of(product)
 
 
-def _given(items: Items) -> list[Items]:
-    bars = [item for item in items if item.is_("|")]
-    return split(items, r"\mid", *["|"] * (len(bars) == 1))
-
-
 def _applied(cursor: Cursor, kind: str, items: Items, start: int) -> Term:
-    body, *conditions = _given(items)
+    body, *conditions = conditioned(items)
     if len(conditions) > 1 or (conditions and kind not in ("mean", "chance")):
         raise ClaimError(
             "Only an expectation or a probability is read with a condition.",

@@ -23,6 +23,7 @@ _KEYWORDS = re.compile(
     r"|variance|second moment|stochastic gradient of|average of)(?![a-zA-Z}])"
 )
 _JOINED = ("for", "lipschitz", "strongly", "second", "stochastic", "average", "times")
+_CONDITIONS = ("if", "when", "whenever", "provided", "where", "with")
 _SIGNS: dict[tuple[Op, int], Sign] = {
     (Op.LT, 1): "positive",
     (Op.LE, 1): "nonnegative",
@@ -257,11 +258,7 @@ def assume(scope: Scope, items: Items) -> Scope:
 def condition(scope: Scope, items: Items, chain: Items) -> Scope:
     """At the end of a row: `for all x`, `for t \\ge 1`, `if x > 0`."""
     items = tuple(x._replace(role="sign") if x.text == "," else x for x in plain(items))
-    if (
-        items
-        and items[0].role == "prose"
-        and items[0].text in ("if", "when", "whenever", "provided", "where")
-    ):
+    if items and items[0].role == "prose" and items[0].text in _CONDITIONS:
         return scope.assuming(parser.statement(items[1:], scope))
     said, every = _quantified(items)
     if (said and every) or words_of(every or said):

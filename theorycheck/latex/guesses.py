@@ -20,7 +20,8 @@ _STANDARD = re.compile(
     r"|\\(lambda|sigma)_\{\\mathrm\{m(in|ax)\}\}"
 )
 _INLINE = re.compile(r"\$([^$]+)\$|\\\((.+?)\\\)")
-_STEP = re.compile(r"\(?([ijklmnst])([+-]\d)?\)?")
+_BRACKETED = {"(": "^{(#)}", "[": "^{[#]}"}
+_STEP = re.compile(r"[(\[]?([ijklmnst])([+-]\d)?[)\]]?")
 _SCALARS = re.compile(r"\\(alpha|gamma|eta|lambda|mu)|L")
 _RUNNING = (r"\sum", r"\prod", "max", "min", "sup", "inf", "lim")
 _CHANCE = (r"\mathbb{E}", r"\mathbb{P}", "Pr", "Var")
@@ -83,13 +84,13 @@ def _note_letter(item: Item, scripts: Scripts, uses: dict[Name, _Uses], roles: s
     below, above = written(scripts.below), "".join(map(written, scripts.above))
     if _STANDARD.fullmatch(Name(item.text, below).latex):
         return
-    is_counted = above.startswith("(") or "+" in above
+    is_counted = above.startswith(("(", "[")) or "+" in above
     step = _STEP.fullmatch(below) or _STEP.fullmatch(above * is_counted)
     use = uses[Name(item.text) if step else Name(item.text, below, "*" * (above == "*"))]
     is_array = above in (r"\top", "T") or item.text.startswith(BOLD)
     use.roles |= roles | {"vector"} if is_array else roles
     if step:
-        use.step, form = step[1], "_#" if below else "^{(#)}" if "(" in above else "^#"
+        use.step, form = step[1], "_#" if below else _BRACKETED.get(above[0], "^#")
         use.script = form.replace("#", use.step)
 
 

@@ -63,6 +63,19 @@ def split(items: Sequence[Item], *signs: str) -> list[Items]:
     return list(map(tuple, parts))
 
 
+def conditioned(items: Items) -> list[Items]:
+    """Split at the bar that says "given", if the others can be paired in only one way."""
+
+    def is_paired(side: Items) -> bool:
+        inside = split(side, "|")[1::2]
+        return bool(side) and all(x and not any(y.is_(*RELATIONS) for y in x) for x in inside)
+
+    bars = [position for position, item in enumerate(items) if item.is_("|")]
+    ways = [[items[:k], items[k + 1 :]] for k in bars[::2] if len(bars) % 2]
+    ways = [sides for sides in ways if all(map(is_paired, sides))]
+    return [x for side in (ways[0] if len(ways) == 1 else [items]) for x in split(side, r"\mid")]
+
+
 def descendants(items: Iterable[Item]) -> Iterator[Item]:
     for item in items:
         yield item

@@ -10,13 +10,17 @@ from theorycheck.language.definitions import grad, hessian
 from theorycheck.language.errors import ClaimError
 from theorycheck.language.function_classes import UnknownFunction, subgradient
 from theorycheck.language.interop.formula import Formula
+from theorycheck.language.interop.spellings import derivative
 from theorycheck.language.optimization import convex_conjugate
-from theorycheck.language.terms import Term
+from theorycheck.language.printing.labels import name_as_latex
+from theorycheck.language.terms import Op, Term
 from theorycheck.latex import algebra
 from theorycheck.latex.cursor import Cursor, Scripts, unclear
-from theorycheck.latex.items import Items, split, written
-from theorycheck.latex.scope import INDEX, Family, Function, Meaning, Name
+from theorycheck.latex.items import Item, Items, conditioned, split, written
+from theorycheck.latex.scope import INDEX, Family, Function, Meaning, Name, Scope, names_in
+from theorycheck.latex.spellings import ENCLOSING
 
+_SCRIPT = r"\\[a-z]+\{\\?[a-zA-Z]+\}|\\[a-zA-Z]+|[a-zA-Z]"  # one letter of a name
 _NO_INDEX = (r"\top", r"\mathrm{T}", "*", "'", r"\dagger", "+")
 
 
@@ -30,8 +34,8 @@ def readings(letter: str, scripts: Scripts) -> Iterator[tuple[Name, Items, Scrip
             (f"{written(parts[0])},{INDEX}", parts[1]),
         ]
     highs: list[tuple[str, Items]] = [(written(above), ())] if above else []
-    if len(above) == 1 and above[0].is_("( )"):
-        highs.append((f"({INDEX})", above[0].parts[0]))
+    if len(above) == 1 and above[0].is_("( )", "[ ]"):
+        highs.append((above[0].text.replace(" ", INDEX), above[0].parts[0]))
     elif above and written(above) not in _NO_INDEX:
         highs.append((INDEX, above))
     for low, first in lows:
@@ -121,19 +125,24 @@ def function(cursor: Cursor, items: Items) -> Any:
     return sum(found[1:], found[0])
 
 
+def _listed(cursor: Cursor, bracket: Item) -> list[Term]:
+    parts = conditioned(bracket.parts[0])  # as in a density, p(x | θ)
+    return [cursor.value(each) for part in parts for each in split(part, ",", ";")]
+
+
 def _arguments(cursor: Cursor, function: Function) -> list[Formula]:
     if not cursor.next.is_("( )", "[ ]"):
         raise ClaimError(
             "A function stands without its argument.", "Write it in round brackets, as f(x)."
         )
-    found = cursor.arguments(cursor.pop())
+    found = _listed(cursor, cursor.pop())
     variables = getattr(getattr(function.call, "definition", None), "variables", ())
     for position, variable in enumerate(variables[: len(found)]):
         found[position] = algebra.alike(found[position], variable)[0]
     if len(found) > 1 and not (variables or isinstance(function.call, StochasticGradient)):
-        parts: tuple[Term, ...] = getattr(function.call, "parts", ())
+        terms: tuple[Term, ...] = getattr(function.call, "parts", ())
         is_stacked = all(x.is_scalar or x.is_vector for x in found)
-        if not (is_stacked and len(parts) == 1 and parts[0].data.family == "any"):
+        if not (is_stacked and len(terms) == 1 and terms[0].data.family == "any"):
             raise ClaimError("A function of a class takes one argument.", "Define it by a formula.")
         found = [algebra.block([[each] for each in found])]
     return list(map(Formula, found))
@@ -155,12 +164,15 @@ def _gradient(cursor: Cursor) -> Term:
     cursor.pop()
     scripts = cursor.scripts()
     order = {"": 1, "2": 2}.get("".join(map(written, scripts.above)))
+    if order == 1 and (found := _partial_gradient(cursor, scripts.below)) is not None:
+        return found
     meaning, rest = resolved(cursor) or (None, Scripts())
     if not (order and isinstance(meaning, Function)) or any(rest):
         if meaning is None and cursor.next.role == "letter":
             raise undeclared(cursor)
         raise ClaimError(
-            "∇ is read before a declared function only.", "Write %tc define f(x) = ..., and ∇f(x)."
+            "∇ is read before a declared function only.",
+            "Name the variable and bracket the formula, as in \\nabla_x (x^\\top A x).",
         )
     arguments = _arguments(cursor, meaning)
     found = _differentiated(meaning, order, arguments).term
@@ -171,6 +183,43 @@ def _gradient(cursor: Cursor) -> Term:
             )
         found = build.entry(found, algebra.shifted(below, -1))
     return cursor.scripted(found, cursor.scripts())
+
+
+def _partial_gradient(cursor: Cursor, below: Items) -> Term | None:
+    """∇ₓ of a formula in brackets, or of a function at arguments of which one is x."""
+    if not below or (variable := cursor.value(below)).op is not Op.SYMBOL:
+        return None
+    start, is_enclosed = cursor.position, cursor.next.is_(*ENCLOSING)
+    if not is_enclosed:
+        meaning, rest = resolved(cursor) or (None, Scripts())
+        is_call = isinstance(meaning, Function) and not any(rest) and cursor.next.is_("( )")
+        given = _listed(cursor, cursor.next) if is_call else []
+        if len(given) < 2 or [each for each in given if variable in each.free] != [variable]:
+            cursor.position = start
+            return None
+    if evident.is_integer(variable):
+        raise unclear(cursor.items[: cursor.position + 1], "Differentiate in a real variable.")
+    cursor.pop()
+    body = cursor.value(cursor.items[start : cursor.position])
+    if is_enclosed and (cursor.next.is_("^", "_") or cursor.starts_a_factor()):
+        raise unclear(cursor.items, "Put brackets around all that is differentiated.")
+    return cursor.scripted(partial_derivative(body, variable, cursor.scope), cursor.scripts())
+
+
+def partial_derivative(body: Term, variable: Term, scope: Scope) -> Term:
+    """Refused if another letter may depend on the variable: by its name, as p_θ, or an equation."""
+    letter = name_as_latex(variable.data.name)
+    others = names_in([body]) - {variable.data.name}
+    tied = {name for name in others if letter in re.findall(_SCRIPT, name_as_latex(name))[1:]}
+    given = (part for h in scope.hypotheses if h.statement for part in build.conjuncts(h.statement))
+    for equation in (each for each in given if each.op is Op.EQ and variable in each.free):
+        tied |= others & names_in([equation])
+    if tied:
+        raise ClaimError(
+            f"It is unclear whether ${name_as_latex(min(tied))}$ depends on ${letter}$.",
+            f"Define it as a function of ${letter}$, or give it another name.",
+        )
+    return derivative(body, variable)
 
 
 def undeclared(cursor: Cursor) -> ClaimError:

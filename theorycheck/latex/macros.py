@@ -15,6 +15,8 @@ MAX_EXPANDED = 200_000  # tokens that one use of a macro may give
 MAX_TOKENS = 5_000_000  # in a whole document
 _KEPT = "\x00"  # ends a command that keeps TeX's own meaning
 _CONDITIONALS = re.compile(r"\\if(|x|num|dim|odd|case|cat|defined|csname|vmode|hmode|inner|pdf)")
+# These name so many commands without using them.
+_UNEXPANDED = {r"\string": 1, r"\meaning": 1, r"\show": 1, r"\ifdefined": 1, r"\ifx": 2}
 _FILES = {r"\input": ".tex", r"\include": ".tex", r"\subfile": ".tex"}
 _PACKAGES = {r"\usepackage": ".sty", r"\RequirePackage": ".sty", r"\documentclass": ".cls"}
 _NEW = re.compile(r"\\((re)?new|provide|DeclareRobust)[cC]ommand")
@@ -132,6 +134,10 @@ class Expander:
             yield from self._environment(token, stream)
         elif text in _FILES or text in _PACKAGES:
             self._read_files(token, stream)
+        elif text in _UNEXPANDED:
+            yield from self._conditional(token, stream)
+            for _ in range(_UNEXPANDED[text]):
+                stream.argument(token)
         elif text == r"\frame" and stream.peek() in ("{", "[", "<"):
             stream.optional(token, "<", ">"), stream.optional(token)
             begin, end = (token.saying(word, "{", "frame", "}") for word in (r"\begin", r"\end"))

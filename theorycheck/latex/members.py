@@ -96,7 +96,7 @@ def names(items: Items, index: Term | None) -> list[Name]:
             )
         if index is not None and INDEX not in found[-1].latex:
             raise ClaimError(
-                f"${written(part)}$ lacks the index {index}.", "Write x_t, x^t or x^{(t)}."
+                f"${written(part)}$ lacks the index {index}.", "Write x_t, x^t, x^{(t)} or x^{[t]}."
             )
     return found
 
@@ -110,7 +110,7 @@ def symbol_name(name: Name, scope: Scope, *, is_function: bool = False) -> str:
         is_taken = any(x.letter == name.latex and INDEX in x.latex for x in others)
         return f"{{{name.latex}}}" if is_taken and is_function else name.identifier
     is_alone = all(each.letter != name.letter for each in others)
-    is_plain = {name.below, name.above} <= {"", INDEX, f"({INDEX})"}
+    is_plain = {name.below, name.above} <= {"", INDEX, f"({INDEX})", f"[{INDEX}]"}
     return Name(name.letter).identifier if is_alone and is_plain else name.latex
 
 

@@ -5,8 +5,8 @@ from theorycheck.language.definedness import within
 from theorycheck.language.errors import ClaimError
 from theorycheck.language.function_classes import parts_of
 from theorycheck.language.interop.formula import Formula
-from theorycheck.language.optimization import minimizes
-from theorycheck.language.terms import INFINITY, ONE, TRUE, Term
+from theorycheck.language.optimization import minimizes, prox
+from theorycheck.language.terms import INFINITY, ONE, TRUE, ZERO, Term
 from theorycheck.latex import algebra, letters
 from theorycheck.latex.cursor import Cursor
 from theorycheck.latex.items import Item, Items, split, written
@@ -16,6 +16,8 @@ from theorycheck.latex.scope import Scope
 def inside(cursor: Cursor, value: Term, items: Items, scope: Scope) -> Term:
     """That the value lies in an interval, a listed set, [n], or a declared convex set."""
     bracket = items[0] if len(items) == 1 and items[0].role == "bracket" else None
+    if bracket is None and any(item.is_(r"\partial") for item in items):
+        return _is_a_subgradient(type(cursor)((), scope), value, items)
     if bracket is None:
         return _in_a_named_set(type(cursor)((), scope), value, items)
     parts = split(bracket.parts[0], ",")
@@ -36,6 +38,27 @@ def inside(cursor: Cursor, value: Term, items: Items, scope: Scope) -> Term:
         TRUE if high.is_infinite else (build.le if "]" in bracket.text else build.lt)(value, high)
     )
     return build.all_of(*(each for each in (above, below) if each is not TRUE))
+
+
+def _is_a_subgradient(cursor: Cursor, value: Term, items: Items) -> Term:
+    """g ∈ v + λ ∂h(x) says that x is the proximal point of λh at x + g - v."""
+    terms = split(items, "+")
+    (own, *more) = (term for term in terms if any(item.is_(r"\partial") for item in term))
+    factor, *called = split(own, r"\partial")
+    scale = cursor.value(factor) if factor and not any(x.is_("-") for x in factor) else ONE
+    is_plain = not (more or called[1:]) and called[0][-1:] and called[0][-1].is_("( )")
+    if not (is_plain and evident.is_positive(scale)) or any(x.is_("-") for x in factor):
+        raise ClaimError(
+            f"The set ${written(items)}$ is not read.",
+            r"Write g \in v + \lambda \partial h(x), with one \partial and \lambda declared positive.",
+        )
+    function, point = letters.function(cursor, called[0][:-1]), cursor.value(called[0][-1:])
+    if not all(part.data.is_convex for part in parts_of(function, "∂h(x)")):
+        raise ClaimError("∂ is read before a convex function only.", "Write %tc let h convex.")
+    moved = point if value is ZERO else algebra.plus(point, value)
+    for term in (each for each in terms if each is not own):
+        moved = algebra.plus(moved, build.neg(cursor.value(term)))
+    return build.eq(prox(function, Formula(moved), Formula(scale)).term, point)
 
 
 def _in_a_named_set(cursor: Cursor, value: Term, items: Items) -> Term:

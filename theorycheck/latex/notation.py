@@ -235,5 +235,5 @@ def derivative(cursor: Cursor, fraction: Item) -> Term | None:
     body = cursor.value(top) if top else cursor.factor()
     if not top and cursor.starts_a_factor():
         raise unclear(cursor.items, "Put brackets around what is differentiated.")
-    body = arithmetic.derivative(body, variable) if is_second else body
-    return arithmetic.derivative(body, variable)
+    slope = letters.partial_derivative(body, variable, cursor.scope)
+    return arithmetic.derivative(slope, variable) if is_second else slope

@@ -216,9 +216,9 @@ class Parser(Cursor):
             return build.inner(*algebra.alike(*pair))
         if item.is_(*ENCLOSING) and len(split(inside, ",")) == 1:
             found = self.value(inside)
-            if self.next.is_("_") and written(self.next.parts[0]) == "+" and found.is_scalar:
+            if self.next.is_("_") and written(self.next.parts[0]) == "+":
                 self.pop()
-                return build.maximum(found, ZERO)
+                return _positive_part(found)
             return found
         if item.is_(r"\lVert \rVert", r"\lVert \|", r"\| \rVert"):
             return notation.norm(self, self.value(inside))
@@ -302,7 +302,7 @@ class Parser(Cursor):
         if base.is_matrix and mark == "-1":
             return build.inverse(base)
         if mark in ("*", "'", "+", "-") or (
-            above[0].is_("( )") and not above[1:] and base.op is Op.SYMBOL
+            above[0].is_("( )", "[ ]") and not above[1:] and base.op is Op.SYMBOL
         ):
             raise ClaimError(
                 f"The mark ${mark}$ has no declared meaning here.", "Declare the name with it."
@@ -316,6 +316,18 @@ def _absolute(inside: Term) -> Term:
             "Single bars around a vector or a matrix have several meanings.", "Write ‖·‖ or det."
         )
     return build.apply("abs", inside)
+
+
+def _positive_part(inside: Term) -> Term:
+    if inside.is_scalar:
+        return build.maximum(inside, ZERO)
+    if not inside.is_vector:
+        raise ClaimError(
+            "The positive part of a matrix may be that of its entries or of its eigenvalues.",
+            "State it of the entries.",
+        )
+    entry = placeholder("z")
+    return build.elementwise(entry, build.maximum(entry, ZERO), inside)
 
 
 def _without_punctuation(items: Items) -> Items:
