@@ -71,7 +71,7 @@ def false_statements(file):
             continue
         if not answers[name]["true"]:
             yield name, claim.formal
-        for number in range(MUTANTS * answers[name]["true"]):
+        for number in range(MUTANTS * answers[name]["true"] * (claim.formal is claim.statement)):
             with suppress(ClaimError):
                 mutant = perturbed(claim.formal, random.Random(f"{name} {number}"))
                 if attack(mutant, seed=0, effort="quick", brief=True).witness:

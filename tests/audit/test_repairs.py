@@ -1,5 +1,3 @@
-from functools import partial
-
 import pytest
 
 from theorycheck import check
@@ -7,7 +5,6 @@ from theorycheck.audit.repairs import repairs
 from theorycheck.decide import decide
 from theorycheck.language.loading.loader import load
 
-decided = partial(decide, seed=0, effort="quick")
 HEADER = """
 from sympy import *
 from theorycheck import *
@@ -22,7 +19,7 @@ A, B, x = MatrixSymbol("A", n, n), MatrixSymbol("B", n, n), MatrixSymbol("x", n,
 def offered(folder, arguments):
     (folder / "slip.py").write_text(f"{HEADER}slip = Claim('A slip', {arguments})")
     claim = load(folder / "slip.py", folder)["slip"]
-    return repairs(claim, decided(claim), decided, seed=0)
+    return repairs(claim, decide(claim, 0, "quick"), 0, "quick")
 
 
 @pytest.mark.parametrize(

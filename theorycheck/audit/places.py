@@ -46,6 +46,7 @@ class Place:
     term: Term
     rebuilt: Callable[[Term], Term]
     slack: int = 0
+    depth: int = 0
 
     def child(self, position: int, slack: int = 0) -> "Place":
         args = self.term.args
@@ -53,7 +54,7 @@ class Place:
         def rebuilt(new: Term) -> Term:
             return self.rebuilt(self.term.with_args(*args[:position], new, *args[position + 1 :]))
 
-        return Place(args[position], rebuilt, slack)
+        return Place(args[position], rebuilt, slack, self.depth + 1)
 
 
 def assertions_in(conclusion: Term) -> list[Place]:

@@ -1,8 +1,8 @@
 """From a claim to its verdict: which methods run, and what their answers add up to."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Literal, TypeAlias, TypeVar, get_args
 from weakref import WeakKeyDictionary
 
 from msgspec.structs import replace
@@ -33,6 +33,9 @@ if TYPE_CHECKING:
     from theorycheck.refute import Attack
 
 Answer = TypeVar("Answer")
+Stage: TypeAlias = Literal["proof", "search"]  # what follows the brief attack
+
+_STOPPED = Inconclusive("The check was stopped early.", "Check the statement by itself.")
 
 # A lemma is decided once, however many theorems rest on it.
 _verdicts: WeakKeyDictionary[Claim, dict[tuple[int, Effort], Verdict]] = WeakKeyDictionary()
@@ -42,6 +45,11 @@ def decide(claim: Claim, seed: int, effort: Effort) -> Verdict:
     verdict = known(claim, seed, effort) or _Decision(claim, seed, effort).verdict()
     remember(claim, seed, effort, verdict)
     return verdict
+
+
+def decide_in_part(claim: Claim, seed: int, effort: Effort, *stages: Stage) -> Verdict:
+    """With the brief attack and these stages. Without the search, nothing is supported."""
+    return _Decision(claim, seed, effort, stages).verdict()
 
 
 def without_trials(claim: Claim, seed: int, effort: Effort) -> Proved | Refuted | None:
@@ -66,6 +74,7 @@ class _Decision:
     claim: Claim
     seed: int
     effort: Effort
+    stages: Collection[Stage] = get_args(Stage)
     crashes: list[str] = field(default_factory=list)
 
     def verdict(self) -> Verdict:
@@ -74,6 +83,8 @@ class _Decision:
             return self._by_proof_and_attack()
         if verdict := without_trials(self.claim, self.seed, self.effort):
             return verdict
+        if "search" not in self.stages:
+            return _STOPPED
         from theorycheck.decide.trials import by_trials
 
         if not (self.claim.formal or any(term.op is Op.QUANTITY for term in statement.subterms)):
@@ -102,10 +113,13 @@ class _Decision:
         first = self._attack(self.claim.statement, brief=True) or Attack()
         if first.witness:
             return Refuted(first.witness, plots=first.plots)
-        proof = None if first.existence or first.undefined else self._prove()
+        seeks_proof = "proof" in self.stages and not (first.existence or first.undefined)
+        proof = self._prove() if seeks_proof else None
         outcome = first.existence or proof
         is_settled = isinstance(outcome, Proof) and first.example is not None and not first.doubt
         is_enough = is_settled and self.effort != "thorough"
+        if not (is_enough or isinstance(outcome, Proof) or "search" in self.stages):
+            return _STOPPED
         full = first if is_enough else self._attack(self.claim.statement, brief=False)
         attack = full or first
         outcome = attack.existence or outcome

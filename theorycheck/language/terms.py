@@ -292,6 +292,8 @@ class Term:
 
     def with_args(self, *args: Term) -> Term:
         """The same node over other arguments of the same shapes."""
+        if args == self.args:  # most rewrites leave most nodes alone, and hashing a number is slow
+            return self
         return Term(self.op, args, self.data, self.shape, self.bound)
 
 
@@ -393,6 +395,8 @@ def substitute(term: Term, changes: Mapping[Term, Term]) -> Term:
         elif node.op is Op.CALL and (formula := changes.get(head(node))) is not None:
             values = dict(zip(formula.bound, map(visit, node.args), strict=True))
             done[node] = substitute(formula.args[0], values)
+        elif shape == node.shape:
+            done[node] = node.with_args(*map(visit, node.args))
         else:
             done[node] = Term(node.op, tuple(map(visit, node.args)), node.data, shape)
         return done[node]

@@ -50,7 +50,7 @@ def _is_a_subgradient(cursor: Cursor, value: Term, items: Items) -> Term:
     if not (is_plain and evident.is_positive(scale)) or any(x.is_("-") for x in factor):
         raise ClaimError(
             f"The set ${written(items)}$ is not read.",
-            r"Write g \in v + \lambda \partial h(x), with one \partial and \lambda declared positive.",
+            r"Write g \in v + \lambda \partial h(x), with one ∂, and λ declared positive.",
         )
     function, point = letters.function(cursor, called[0][:-1]), cursor.value(called[0][-1:])
     if not all(part.data.is_convex for part in parts_of(function, "∂h(x)")):

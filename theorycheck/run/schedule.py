@@ -100,7 +100,8 @@ class Schedule:
         if self._audit and not isinstance(verdict, Error):
             self._add_remark(job, "audit", partial(steps.audit, settings, verdict))
         is_failure = not passes(verdict.name, job.entry.expect)
-        if isinstance(verdict, Refuted) and self._repairs in ("all", is_failure and "failures"):
+        wants_repairs = self._repairs == "all" or (self._repairs == "failures" and is_failure)
+        if isinstance(verdict, Refuted) and wants_repairs:
             self._add_remark(job, "repairs", partial(steps.repair, settings, verdict))
         if job.entry.hints and not isinstance(outcome, Fault | Proved):
             self._add_remark(job, "via", partial(steps.mark_lines, settings))

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from msgspec.structs import replace
 
-from theorycheck.evidence import Effort, Fault, Packed, Record
+from theorycheck.evidence import Fault, Packed, Record
 from theorycheck.latex.files import DOCUMENTS, project_of
 from theorycheck.results import Audit, Drawing, Finding, Repair, Result, Row
 from theorycheck.run.entries import Entry, Origin, failed_file
@@ -168,10 +168,8 @@ def repair(settings: Settings, verdict: Refuted, claim: Claim, place: Workplace)
         return found
     from theorycheck.audit.repairs import repairs
 
-    effort: Effort = "normal" if settings.effort == "thorough" else "quick"
-    check = partial(_decide_variant, Settings(settings.seed, effort), place)
     keep = keeper(settings)
-    found = repairs(claim, verdict, check, seed=settings.seed)
+    found = repairs(claim, verdict, settings.seed, settings.effort, place.report_progress)
     keep(claim, "repairs", found)
     return found
 

@@ -1,11 +1,14 @@
 """The smallest changes that mend a refuted claim. Each is checked like any other claim."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 
 from theorycheck.audit.repairs.edits import Edit, edits
 from theorycheck.audit.repairs.premises import premises
 from theorycheck.audit.repairs.sieve import Sieve
-from theorycheck.audit.trial import Decide, verdict_on
+from theorycheck.audit.trial import verdict_on
+from theorycheck.decide import Stage, decide_in_part
+from theorycheck.evidence import Effort
 from theorycheck.language.claim import Claim
 from theorycheck.language.crashes import contained
 from theorycheck.language.printing.latex import latex
@@ -17,40 +20,85 @@ from theorycheck.verdicts import Inconclusive, Proved, Refuted, Supported, Verdi
 __all__ = ["repairs"]
 
 MOST = 3
-_EDITS = 900  # that are sieved
-# A check that ends in neither a proof nor a counterexample has run every method to its end.
-_CHECKS, _UNSETTLED = 10, 5
-_OF_A_CONTROL = 0.4  # a claim that is false on purpose gets this share of both
+# Work is counted in brief attacks, with which every check begins.
+_ALLOWANCE, _A_PROOF, _A_LONG_PROOF = 36, 3, 9
+_SMALL, _DEAREST = 25, 2.5  # prices rise with a statement's subterms, up to this factor
+_FOR_MORE = 0.3  # the share that is left, at most, once there is a repair
+_OF_A_CONTROL = 0.4  # a claim that is false on purpose gets this share of the work
 
 
-def repairs(claim: Claim, verdict: Refuted, decide: Decide, *, seed: int) -> list[Repair]:
+def repairs(
+    claim: Claim,
+    verdict: Refuted,
+    seed: int,
+    effort: Effort,
+    report_progress: Callable[[], None] = lambda: None,
+) -> list[Repair]:
     """The likeliest first: a small edit that leaves little room between the sides."""
-    statement, found = claim.statement, list[Repair]()
-    sieve = Sieve(statement, verdict.witness, seed)
-    listed = sorted((*edits(statement, verdict.witness), *premises(statement)), key=Edit.rank)
     share = _OF_A_CONTROL if claim.expect and claim.corrected_by is None else 1
-    waiting, spent = listed[: int(_EDITS * share)], 0
-    while spent < _CHECKS * share and len(found) < MOST and (waiting := sieve.survivors(waiting)):
-        edit, *waiting = waiting
-        outcome = _checked(edit, claim, decide)
-        spent += 1 if isinstance(outcome, Proved | Refuted) else _UNSETTLED
+    sieve = Sieve(claim.statement, verdict.witness, seed)
+    listed = (*edits(claim.statement, verdict.witness), *premises(claim.statement))
+    search = _Search(claim, seed, effort, sieve, report_progress)
+    proved, unproved = search.by_proofs(sieve.sifted(sorted(listed, key=Edit.rank), share), share)
+    searches = 2 - bool(proved) - (share < 1)
+    supported = search.by_attacks(unproved[:searches])
+    found = [*((edit, "supported") for edit in supported), *((edit, "proved") for edit in proved)]
+    return [
+        Repair(x.change, typeset_statement(x.statement).text, latex(x.statement.conclusion), name)
+        for x, name in found[:MOST]
+    ]
+
+
+@dataclass(frozen=True)
+class _Search:
+    claim: Claim
+    seed: int
+    effort: Effort
+    sieve: Sieve
+    report_progress: Callable[[], None]
+
+    def by_proofs(self, waiting: list[Edit], share: float) -> tuple[list[Edit], list[Edit]]:
+        """Those that are proved; and the open ones that are likelier than all of these."""
+        statement = self.claim.statement
+        price = min(max(1, len(statement.subterms) / _SMALL), _DEAREST)
+        is_long = statement.has_function_class or statement.has_random_variables
+        proof = _A_LONG_PROOF if is_long else _A_PROOF * price
+        left, proved, unproved = _ALLOWANCE * share, list[Edit](), list[Edit]()
+        while left > 0 and len(proved) < MOST and (waiting := self.sieve.best_first(waiting)):
+            edit, *waiting = waiting
+            outcome = self._checked(edit, "proof")
+            left -= price + (0 if isinstance(outcome, Refuted) else proof)
+            if isinstance(outcome, Proved):
+                proved.append(edit)
+                waiting = list(_others(edit, waiting, self.sieve))
+                left = min(left, _FOR_MORE * _ALLOWANCE * share)
+            elif isinstance(outcome, Inconclusive) and not proved:
+                unproved.append(edit)
+        return proved, unproved
+
+    def by_attacks(self, edits: list[Edit]) -> list[Edit]:
+        """The first that is supported. That takes a whole search, and says least."""
+        if self.claim.statement.conclusion.op is Op.NE:  # it would fail only on a thin set
+            return []
+        for position, edit in enumerate(edits):
+            # Where a failure has been that well hidden, a larger number may only hide it better.
+            is_telling = not (position and edit.is_numeric) and self.sieve.survives(edit)
+            if is_telling and isinstance(self._checked(edit, "search"), Supported):
+                return [edit]
+        return []
+
+    def _checked(self, edit: Edit, stage: Stage) -> Verdict:
+        def without_hints(variant: Claim) -> Verdict:
+            variant.via = ()
+            return decide_in_part(variant, self.seed, self.effort, stage)
+
+        self.report_progress()
+        outcome: Verdict = Inconclusive("Its check crashed.", "Leave it out.")
+        with contained("Checking a repair"):
+            outcome = verdict_on(edit.statement, self.claim, without_hints)
         if isinstance(outcome, Refuted):
-            sieve.reject(edit, outcome.witness)
-        elif isinstance(outcome, Proved | Supported):
-            shown = typeset_statement(edit.statement).text
-            found.append(Repair(edit.change, shown, latex(edit.statement.conclusion), outcome.name))
-            waiting = list(_others(edit, waiting, sieve))
-    return found
-
-
-def _checked(edit: Edit, claim: Claim, decide: Decide) -> Verdict:
-    def without_hints(variant: Claim) -> Verdict:
-        variant.via = ()
-        return decide(variant)
-
-    with contained("Checking a repair") as crash:
-        return verdict_on(edit.statement, claim, without_hints)
-    return Inconclusive(crash.cause, "Leave it out.")
+            self.sieve.reject(edit, outcome.witness)
+        return outcome
 
 
 def _others(offered: Edit, waiting: list[Edit], sieve: Sieve) -> Iterator[Edit]:

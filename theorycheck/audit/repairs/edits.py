@@ -5,21 +5,31 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
-from typing import TypeAlias
+from typing import NamedTuple
 
-from theorycheck.audit.places import Place, assertions_in, every_part
-from theorycheck.audit.repairs.slips import Context, corrections
+from theorycheck.audit.places import Place, Role, assertions_in, every_part
+from theorycheck.audit.repairs.slips import Context, corrections, scaled
 from theorycheck.evidence import Witness
-from theorycheck.language import build
+from theorycheck.language import build, evident
 from theorycheck.language.chance import conventions
 from theorycheck.language.errors import ClaimError
 from theorycheck.language.printing.latex import inline, latex
 from theorycheck.language.printing.printer import typed_sides
 from theorycheck.language.statement import Statement
 from theorycheck.language.terms import ONE, RELATIONS, Op, Term, substitute, unnamed, walk
+from theorycheck.refute.unknowns.rewriting import rewritten
 
-Change: TypeAlias = tuple[Hashable, float, Term]  # its subject, its cost, and the new statement
+
+class Change(NamedTuple):
+    subject: Hashable
+    cost: float
+    statement: Term
+    everywhere: tuple[Term, Term] | None = None  # the old part and the new, if it stands twice
+
+
 _IN_A_HYPOTHESIS, _ON_THE_LEFT, _A_LOST_SYMBOL = 0.15, 0.1, 0.3  # on top of the cost
+_A_LEVEL_DOWN = 0.01  # deep inside a formula, many changes happen to fit
+_AGAIN = 0.02  # on top, for the same change at each other place
 _MOST_STRICT = 5
 
 
@@ -32,9 +42,14 @@ class Edit:
     cost: float
     subject: Hashable
     wording: str = ""
+    everywhere: tuple[Term, Term] | None = None
 
     def rank(self) -> float:
         return self.cost
+
+    @property
+    def is_numeric(self) -> bool:
+        return isinstance(self.subject, tuple) and self.subject[-1] in ("constant", "factor")
 
     @property
     def added(self) -> tuple[Term, ...]:
@@ -44,6 +59,10 @@ class Edit:
     def change(self) -> str:
         if self.wording:
             return self.wording
+        if self.everywhere:
+            part, better = self.everywhere
+            which = "each factor" if part.op is Op.NUMBER else "each"
+            return f"Write {inline(better)} for {which} {inline(part)}"
         old, new = self.original, self.statement
         if lost := [each for each in old.hypotheses if each not in new.hypotheses]:
             return f"Assume {inline(self.added[0])} in place of {inline(lost[0])}"
@@ -58,11 +77,13 @@ def edits(statement: Statement, witness: Witness) -> Iterator[Edit]:
     assertions = assertions_in(old)
     failing = [each for each in assertions if latex(each.term) == witness.latex]
     changes = (each for assertion in failing or assertions for each in _changed(assertion, context))
-    cheapest = sorted((*changes, *_less_strict(old, assertions)), key=lambda each: -each[1])
-    for new, (subject, cost) in {new: (subject, cost) for subject, cost, new in cheapest}.items():
+    cheapest = sorted((*changes, *_less_strict(old, assertions)), key=lambda each: -each.cost)
+    for subject, cost, new, everywhere in {each.statement: each for each in cheapest}.values():
         if new is not old and not _compares_equals(new, assertions):
             cost += _A_LOST_SYMBOL * (new.free < old.free)
-            yield Edit(statement, Statement(statement.hypotheses, new), cost, subject)
+            yield Edit(
+                statement, Statement(statement.hypotheses, new), cost, subject, "", everywhere
+            )
     yield from _in_hypotheses(statement, context)
 
 
@@ -76,9 +97,41 @@ def _changed(assertion: Place, context: Context) -> Iterator[Change]:
         with suppress(ClaimError):
             for kind, cost, new in corrections(place.term, role, context):
                 is_mirrored = place.term is first and kind.startswith("factor")
-                if new.shape == place.term.shape and not is_mirrored:
+                is_emptying = kind == "sign" and _settles_by_sign(place.term, role, term)
+                if new.shape == place.term.shape and not (is_mirrored or is_emptying):
                     whole = _tidied(place.rebuilt(new), new, context)
-                    yield (term, number, kind), cost + _ON_THE_LEFT * is_first, whole
+                    subject, cost = (term, number, kind), cost + _ON_THE_LEFT * is_first
+                    cost += _A_LEVEL_DOWN * (place.depth - assertion.depth)
+                    yield Change(subject, cost, whole)
+                    if not kind.startswith(("without", "letter")) and _recurs(place, role, context):
+                        everywhere = _everywhere(place.term, new, context)
+                        yield Change(subject, cost + _AGAIN, everywhere, (place.term, new))
+
+
+def _settles_by_sign(part: Term, role: Role, relation: Term) -> bool:
+    """In a bound, the other sign would turn a decay into growth, or make a size negative."""
+    is_size = role == "side" and evident.is_nonnegative(part)
+    return relation.op is not Op.EQ and (is_size or role in ("exponent", "argument"))
+
+
+def _recurs(place: Place, role: Role, context: Context) -> bool:
+    """A number counts only where it is a factor, and a letter not at all."""
+    part = place.term
+    if context.is_hypothesis or not (part.args or (part.op is Op.NUMBER and role == "factor")):
+        return False
+    holders = (x for x in walk(context.statement.conclusion) if part.args or x.op is Op.MUL)
+    return sum(holder.operands.count(part) for holder in holders) > 1
+
+
+def _everywhere(old: Term, new: Term, context: Context) -> Term:
+    """`substitute` would spare the parts that have a running variable."""
+
+    def rule(term: Term) -> Term | None:
+        if old.op is Op.NUMBER and term.op is Op.MUL:
+            return term.with_args(*(new if each is old else each for each in term.args))
+        return new if term is old and old.args else None
+
+    return _tidied(rewritten(context.statement.conclusion, rule), new, context)
 
 
 def _tidied(whole: Term, new: Term, context: Context) -> Term:
@@ -86,8 +139,10 @@ def _tidied(whole: Term, new: Term, context: Context) -> Term:
     if new.op is not Op.NUMBER:
         return whole
     changes, (top, bottom) = {}, map(build.number, new.data.as_integer_ratio())
-    for term in set(walk(whole)) - set(context.statement.subterms):
-        if new is ONE and ONE in term.args and term.op in (Op.MUL, Op.SCALE):
+    for term in set(walk(whole)) - {new, *context.statement.subterms}:
+        if new.data == -1 and new is term.args[0] and term.op is Op.MUL:
+            changes[term] = build.neg(build.mul(*term.args[1:]))
+        elif new is ONE and ONE in term.args and term.op in (Op.MUL, Op.SCALE):
             changes[term] = build.mul(*(each for each in term.args if each is not ONE))
         elif new is ONE and term.op in (Op.DIV, Op.POW, Op.MATPOW) and term.args[1] is ONE:
             changes[term] = term.args[0]
@@ -95,6 +150,8 @@ def _tidied(whole: Term, new: Term, context: Context) -> Term:
             changes[term] = ONE
         elif term.op is Op.DIV and term.args[0] is new and bottom is not ONE:
             changes[term] = build.div(top, build.mul(bottom, term.args[1]))
+        elif term.op is Op.DIV and term.args[1] is new and bottom is not ONE:
+            changes[term] = scaled(term.args[0], 1 / new.data)
     return substitute(whole, changes)
 
 
@@ -103,7 +160,7 @@ def _less_strict(conclusion: Term, assertions: list[Place]) -> Iterator[Change]:
     strict = [each.term for each in assertions if each.term.op is Op.LT][:_MOST_STRICT]
     for chosen in (each for k in range(2, len(strict) + 1) for each in combinations(strict, k)):
         weak = {each: Term(Op.LE, each.args, each.data, None) for each in chosen}
-        yield "strictness", 0.8 + len(chosen) / 50, substitute(conclusion, weak)
+        yield Change("strictness", 0.8 + len(chosen) / 50, substitute(conclusion, weak))
 
 
 def _in_hypotheses(statement: Statement, context: Context) -> Iterator[Edit]:
@@ -114,7 +171,7 @@ def _in_hypotheses(statement: Statement, context: Context) -> Iterator[Edit]:
         for assertion in assertions_in(hypothesis) if hypothesis in typed else ():
             if assertion.term.op is Op.EQ and assertion.term.args[0].op is not Op.SYMBOL:
                 continue
-            for subject, cost, new in _changed(assertion, context.of_hypotheses()):
+            for subject, cost, new, _ in _changed(assertion, context.of_hypotheses()):
                 changed = (*given[:position], new, *given[position + 1 :])
                 cost += _IN_A_HYPOTHESIS
                 yield Edit(statement, Statement(changed, statement.conclusion), cost, subject)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from fractions import Fraction
 from itertools import combinations, permutations
 
 from theorycheck.audit.repairs.edits import Edit
@@ -21,7 +20,7 @@ _PROPERTIES: dict[MatrixProperty, float] = {
     "positive_definite": 1.3,
     "orthogonal": 1.6,
 }
-_STEPS = (TWO, ONE, build.number(Fraction(1, 2)))
+_SMALLER = {"any": ("convex", 0.8), "nonconvex": ("convex", 0.8), "convex": ("quadratic", 1.0)}
 
 
 def premises(statement: Statement) -> Iterator[Edit]:
@@ -33,14 +32,15 @@ def premises(statement: Statement) -> Iterator[Edit]:
         if premise not in statement.hypotheses and not evident.is_true(premise):
             more = Statement((*statement.hypotheses, premise), statement.conclusion)
             yield Edit(statement, more, cost, subject)
-    yield from _convex(statement)
+    yield from _smaller_classes(statement)
 
 
 def _on_scalars(scalars: list[Term]) -> Iterator[Premise]:
     reals = [each for each in scalars if not evident.is_integer(each)]
     for s in scalars:
         if s not in reals:
-            yield from ((s, 1 + k / 20, build.ge(s, build.number(k))) for k in range(4))
+            first = 2 if evident.is_positive(s) else 0
+            yield from ((s, 1 + k / 20, build.ge(s, build.number(k))) for k in range(first, 4))
             continue
         yield from ((s, 1, order(s, ZERO)) for order in (build.ge, build.gt))
         yield from ((s, 1.2, order(s, ONE)) for order in (build.le, build.lt, build.ge, build.gt))
@@ -49,8 +49,8 @@ def _on_scalars(scalars: list[Term]) -> Iterator[Premise]:
         if (s in reals) == (u in reals):
             yield s, 1.2, build.le(s, u)
         if s in reals and u in reals and s.op is Op.SYMBOL:  # as for a step size
-            for top in _STEPS:
-                yield s, 1, build.le(s, build.div(top, u))
+            for top, bottom in ((TWO, u), (ONE, u), (ONE, build.mul(TWO, u))):
+                yield s, 1, build.le(s, build.div(top, bottom))
             yield s, 1.05, build.lt(s, build.div(TWO, u))
 
 
@@ -80,26 +80,31 @@ def _on_chance(statement: Statement) -> Iterator[Premise]:
     groups = list(map(outcomes.members, free))
     for variable, group in zip(free, groups, strict=True):
         if variable.data.role != "variable":
-            yield variable, 0.9, outcomes.independent([group])
+            yield variable, 0.6, outcomes.independent([group])
         centred = outcomes.integrable(variable), build.eq(outcomes.mean(variable), ZERO)
-        yield variable, 1.1, for_each(variable, build.all_of(*centred))
+        yield variable, 0.8, for_each(variable, build.all_of(*centred))
         if variable.is_scalar:
             yield variable, 1, for_each(variable, outcomes.almost_surely(build.ge(variable, ZERO)))
     if len(free) > 1:
-        yield free[0], 0.9, outcomes.independent(groups)
+        yield free[0], 0.7, outcomes.independent(groups)
 
 
 def _laws(statement: Statement) -> list[Term]:
     return [h for h in statement.hypotheses if outcomes.consequent(h).op is Op.HAS_LAW]
 
 
-def _convex(statement: Statement) -> Iterator[Edit]:
+def _smaller_classes(statement: Statement) -> Iterator[Edit]:
     for f in filter(oracles.is_function, statement.subterms):
-        if f.data.family in ("nonconvex", "any") and f.data.origin == "declared":
-            convex = Term(f.op, f.args, replace(f.data, family="convex"), f.shape)
+        family, cost = _SMALLER.get(f.data.family, ("", 0))
+        is_smooth = set(oracles.constants_of(f)) - {"strong"} == {"smooth"}
+        if family and f.data.origin == "declared" and (family == "convex" or is_smooth):
+            known = oracles.constants(f)
+            if family == "quadratic":
+                known = known._replace(strong=known.strong or ZERO)
+            narrower = oracles.declared(replace(f.data, family=family), known)
             *given, conclusion = (
-                substitute(each, {f: convex})
+                substitute(each, {f: narrower})
                 for each in (*statement.hypotheses, statement.conclusion)
             )
-            wording = f"Assume that {inline(f)} is convex"
-            yield Edit(statement, Statement(tuple(given), conclusion), 1.2, f, wording)
+            wording = f"Assume that {inline(f)} is {family}"
+            yield Edit(statement, Statement(tuple(given), conclusion), cost, f, wording)

@@ -6,13 +6,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
+from itertools import combinations
 from math import log2
 from typing import NamedTuple, get_args
 
 from theorycheck.audit.places import Role
 from theorycheck.language import build, build_matrices, evident, outcomes
+from theorycheck.language.chance.words import variance
+from theorycheck.language.interop.formula import Formula
 from theorycheck.language.statement import Statement
-from theorycheck.language.terms import ONE, TWO, ZERO, NormKind, Op, Term
+from theorycheck.language.terms import ONE, TWO, ZERO, NormKind, Op, Term, substitute, walk
 
 _FACTORS = [Fraction(each) for each in ("3/2", 2, 3, 4, 8, 16)]
 _FACTORS += [1 / each for each in _FACTORS]
@@ -50,6 +53,13 @@ class Context:
     def scales(self) -> list[Term]:
         return [x for x in self.letters if x.is_scalar and evident.is_nonnegative(x)]
 
+    @cached_property
+    def sizes(self) -> list[Term]:
+        """What the hypotheses compare, such as the norm of a perturbation."""
+        orders = (each for each in self.statement.hypotheses if each.op in (Op.LE, Op.LT))
+        sides = dict.fromkeys(side for order in orders for side in order.args)
+        return [side for side in sides if side.op is Op.NORM]
+
 
 def _is_letter(term: Term) -> bool:
     if term.op is Op.NAMED:
@@ -64,6 +74,8 @@ def corrections(term: Term, role: Role, context: Context) -> Iterator[Correction
         yield from _off_by_one(term, 1)
     elif term.op is Op.NUMBER:
         yield from _numbers(term, role)
+        if role == "factor" and not context.is_hypothesis:
+            yield from _letters_for_a_number(context)
     elif context.is_hypothesis:
         if role == "side" and term.op is not Op.SYMBOL:
             yield from _factors(term, role, context)
@@ -71,6 +83,7 @@ def corrections(term: Term, role: Role, context: Context) -> Iterator[Correction
         yield from _factors(term, role, context)
         yield from _of_its_role(term, role)
         yield from _of_its_kind(term, context)
+        yield from _of_several_places(term, role, context)
         yield from _of_a_matrix(term) if term.is_matrix else ()
 
 
@@ -82,6 +95,7 @@ def _relations(term: Term, context: Context) -> Iterator[Correction]:
     a, b = term.args
     if context.is_hypothesis:
         narrower = {Op.LE: [(0.85, Term(Op.LT, term.args, term.data, None)), (1.3, build.eq(a, b))]}
+        del narrower[Op.LE][1 : 2 if a is ZERO else 1]  # a range that is not empty stays one
         narrower[Op.NE] = [(0.9, build.gt(a, b)), (1, build.lt(a, b))]
         yield from (Correction("relation", *each) for each in narrower.get(term.op, ()))
     elif term.op is Op.EQ:
@@ -112,7 +126,8 @@ def _numbers(term: Term, role: Role) -> Iterator[Correction]:
         values = {*_VALUES, *(old * each for each in _FACTORS), old + 1, Fraction(round(old))}
     for value in sorted(values - {old}):
         if value and old and (value > 0) == (old > 0):
-            cost = 0.9 + abs(log2(value / old)) / 50 + 0.1 * (value.denominator > 2)
+            cost = 0.9 + abs(log2(value / old)) / 50 + 0.1 * (value.denominator > old.denominator)
+            cost += 0.15 * (old == 1 and role == "summand")  # as in 1 - x, where it is seldom wrong
             yield Correction("constant", cost, build.number(value))
         elif value:
             yield Correction("constant", 1.2, build.number(value))
@@ -120,10 +135,33 @@ def _numbers(term: Term, role: Role) -> Iterator[Correction]:
         yield from (Correction("constant", 1.1, each) for each in _IRRATIONAL)
     if role in ("side", "summand"):
         yield Correction("sign", 1, build.neg(term))
+    if role == "side":
         yield Correction("constant", 1.1, ZERO)
 
 
-def _scaled(term: Term, factor: Fraction) -> Term:
+def _letters_for_a_number(context: Context) -> Iterator[Correction]:
+    """A bound often pays for the dimensions, where the scalar case has a number."""
+    yield from (Correction("letter", 1.2, each) for each in context.letters if each.is_scalar)
+    for pair in combinations(context.statement.dimensions, 2):
+        yield Correction("letter", 1.3, build.add(*pair))
+
+
+def _negated(term: Term) -> Term:
+    """Without a second minus sign, if a product or a fraction begins with one."""
+    if term.op is Op.NEG:
+        return term.args[0]
+    if term.op in (Op.MUL, Op.DIV) and (first := _negated(term.args[0])).depth < term.args[0].depth:
+        return term.with_args(first, *term.args[1:])
+    return build.neg(term)
+
+
+def _parts(term: Term) -> set[Term]:
+    """The factors above and below the line."""
+    is_product = term.op in (Op.MUL, Op.DIV, Op.NEG, Op.SCALE)
+    return {part for each in term.args for part in _parts(each)} if is_product else {term}
+
+
+def scaled(term: Term, factor: Fraction) -> Term:
     above = term if factor.numerator == 1 else _times(build.number(factor.numerator), term)
     return above if factor.denominator == 1 else _over(above, build.number(factor.denominator))
 
@@ -133,9 +171,10 @@ def _times(factor: Term, term: Term) -> Term:
         return build.neg(_times(factor, term.args[0]))
     if term.op is Op.DIV:
         return build.div(_times(factor, term.args[0]), term.args[1])
-    return (
-        factor if term is ONE else build.mul(factor, *term.args if term.op is Op.MUL else (term,))
-    )
+    first, *rest = term.args if term.op is Op.MUL else (term,)
+    if first.op is Op.NUMBER and factor.op is Op.NUMBER:
+        return build.mul(build.number(factor.data * first.data), *rest)
+    return factor if term is ONE else build.mul(factor, first, *rest)
 
 
 def _over(term: Term, divisor: Term) -> Term:
@@ -148,12 +187,12 @@ def _over(term: Term, divisor: Term) -> Term:
 
 def _factors(term: Term, role: Role, context: Context) -> Iterator[Correction]:
     if role in ("side", "summand", "exponent", "argument") and not term.is_zero:
-        yield Correction("sign", 1, term.args[0] if term.op is Op.NEG else build.neg(term))
+        yield Correction("sign", 1, _negated(term))
         for factor in _FACTORS:
-            cost = 1 + abs(log2(factor)) / 50 + 0.1 * (factor in (Fraction(3, 2), Fraction(2, 3)))
-            yield Correction("factor", cost, _scaled(term, factor))
+            cost = 1 + abs(log2(factor)) / 50 + 0.2 * (factor in (Fraction(3, 2), Fraction(2, 3)))
+            yield Correction("factor", cost, scaled(term, factor))
     if role in ("side", "summand"):
-        for scale in context.scales:
+        for scale in (each for each in context.scales if each not in _parts(term)):
             sizes = scale, build.apply("sqrt", scale), build.mul(TWO, scale)
             for cost, size in zip((1.2, 1.4, 1.45), sizes, strict=True):
                 yield Correction(f"factor {scale}", cost, _times(size, term))
@@ -161,7 +200,8 @@ def _factors(term: Term, role: Role, context: Context) -> Iterator[Correction]:
 
 
 def _of_its_role(term: Term, role: Role) -> Iterator[Correction]:
-    if role == "exponent" or (term.op is Op.SYMBOL and term.is_scalar):
+    is_shifted = term.op is Op.SYMBOL and (role != "summand" or evident.is_integer(term))
+    if role == "exponent" or (is_shifted and term.is_scalar):
         yield from _off_by_one(term, 1 if evident.is_integer(term) else 1.3)
         yield Correction("complement", 1.4, build.sub(ONE, term))
     if term.is_scalar and role in ("side", "factor", "summand") and term.op not in (Op.POW, Op.NEG):
@@ -194,6 +234,35 @@ def _of_its_kind(term: Term, context: Context) -> Iterator[Correction]:
         yield Correction("extreme", 1.3, build.trace(args[0]))
     if op is Op.NORM:
         yield from (Correction("norm", 1.05, build.norm(args[0], k)) for k in get_args(NormKind))
+    if op is Op.NTH_EIGENVALUE or (op is Op.SINGULAR_VALUE and args[0].rows is args[0].columns):
+        other = Op.SINGULAR_VALUE if op is Op.NTH_EIGENVALUE else Op.NTH_EIGENVALUE
+        yield Correction("spectrum", 0.9, Term(other, args))
+    if op is Op.MEAN and args[0].op is Op.POW and args[0].args[1] is TWO:
+        base, _ = outcomes.at(term, outcomes.OUTCOME).args
+        yield Correction("variance", 1, variance(Formula(base)).term)
+
+
+def _of_several_places(term: Term, role: Role, context: Context) -> Iterator[Correction]:
+    """One slip that shows twice: letters are mixed up, a range is moved, or a factor is stray."""
+    op, args = term.op, term.args
+    if role in ("side", "summand"):
+        inside = set(walk(term))
+        for a, b in combinations((each for each in context.letters if each in inside), 2):
+            if a.shape == b.shape and {a, b}.isdisjoint(context.statement.dimensions):
+                yield Correction("exchange", 1.2, substitute(term, {a: b, b: a}))
+    if op in (Op.SUM, Op.PRODUCT, Op.INTEGRAL) and not any(end.is_infinite for end in args[1:]):
+        for by in (1, -1):
+            ends = (_shifted(end, by) for end in args[1:])
+            yield Correction("range", 0.95, term.with_args(args[0], *ends))
+    if op is Op.DIV and args[0].op is Op.MUL:
+        *kept, _ = args[0].args
+        yield Correction("stray fraction", 1.2, build.mul(*kept))
+    if op is Op.DIV and args[1].op is Op.ADD:
+        for size in (each for each in context.sizes if each not in walk(args[1])):
+            for signed in (size, build.neg(size)):
+                yield Correction("summand", 1.1, build.div(args[0], build.add(args[1], signed)))
+    if role == "side" and any(map(outcomes.is_outcome, term.free)):
+        yield Correction("mean", 0.9, outcomes.mean(term))
 
 
 def _of_a_matrix(term: Term) -> Iterator[Correction]:

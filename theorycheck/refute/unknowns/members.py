@@ -7,14 +7,15 @@ from dataclasses import dataclass, replace
 from theorycheck.language import build
 from theorycheck.language.terms import ONE, TWO, ZERO, Op, Term
 from theorycheck.refute.unknowns.classes import PROFILES, Demands
-from theorycheck.refute.unknowns.profiles import Ball, Profile, Quadratic, Rotation, Slab
+from theorycheck.refute.unknowns.profiles import Ball, Curve, Profile, Quadratic, Rotation, Slab
 from theorycheck.refute.unknowns.rewriting import UnfitError, dot, minus, plus, times
 
 # An anchor is a point of which the hypotheses say that it is a minimiser, a zero or a fixed point.
 # "plain" centres a member at the origin, "tilted" adds an affine function, and "shifted" frees the
 # centre too. In these the anchor is the origin. In "moved" it is free, and is the centre.
 # "touching" is "tilted", but a disc has the origin on its rim, where all points of a set are put.
-PLACEMENTS = ("plain", "tilted", "shifted", "moved", "touching")
+# "flattened" is tilted by the slope that a curve has far out, so it never reaches its lower bound.
+PLACEMENTS = ("plain", "tilted", "shifted", "moved", "touching", "flattened")
 
 
 @dataclass(frozen=True)
@@ -76,7 +77,11 @@ def member_of(demands: Demands, profile_name: str, anchor: Term | None) -> Membe
     if placement != "plain" and demands.kind.family != "indicator":
         if not demands.kind.is_operator:
             member = replace(member, level=new("b"))
-        if placement != "moved" or demands.kind.family == "lipschitz":
+        if placement == "flattened":
+            if not (isinstance(profile, Curve) and profile.slopes):
+                raise UnfitError
+            member = replace(member, tilt=profile.slopes[0])
+        elif placement != "moved" or demands.kind.family == "lipschitz":
             member = replace(member, tilt=new("g", None, demands.shape))
     if demands.steepest is None:
         return member

@@ -70,6 +70,7 @@ _THEMES = (
     _Theme(0, "tilted", "quadratic ball"),
 )
 _INTEGRABLE = (_Theme(1, "plain", "humps"), _Theme(1, "plain", "ripple"))
+_UNATTAINED = (_Theme(1, "flattened", "hyperbola"),)
 
 
 def plans(statement: Statement) -> Iterator[Plan]:
@@ -84,7 +85,8 @@ def plans(statement: Statement) -> Iterator[Plan]:
     is_endless = any(
         t.op is Op.INTEGRAL and any(e.is_infinite for e in t.args[1:]) for t in statement.subterms
     )
-    for theme in (*_INTEGRABLE * is_endless, *_THEMES):
+    claims_existence = any(each.op is Op.EXISTS for each in walk(statement.conclusion))
+    for theme in (*_INTEGRABLE * is_endless, *_UNATTAINED * claims_existence, *_THEMES):
         sized, fixed = at_size(theme.size)
         has_sets = any(is_query(each, "domain") for each in sized.hypotheses)
         if theme.placement == "touching" and not (has_sets and _has_point_quantifier(sized)):
@@ -129,7 +131,7 @@ def _members(statement: Statement, theme: _Theme) -> tuple[Members, bool]:
         known = {name, *(each[0] for each in chosen)}
         own = tuple(each for each, names in about.items() if name in names and names <= known)
         tested = fitting if len(functions) > 1 else fitting[:1]
-        own = () if theme in _INTEGRABLE else own  # no other profile would do
+        own = () if theme in (*_INTEGRABLE, *_UNATTAINED) else own  # no other profile would do
         likely = next((e for e in tested if not own or _is_often_met(own, (*chosen, e))), None)
         is_likely &= likely is not None
         chosen.append(likely or fitting[0])
