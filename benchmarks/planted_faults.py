@@ -26,7 +26,7 @@ from theorycheck.prove.search import Search
 from theorycheck.prove.tactics import TACTICS
 
 WORK, SHARE, MUTANTS = 400_000, 0.5, 2
-misled = set()  # the tactics, in the present attempt
+misled = set()  # the tactics that built on a lie, in the present attempt
 
 
 def lying(method, lie, rng):
@@ -36,7 +36,7 @@ def lying(method, lie, rng):
         found = method(self, goal, *rest)
         if found or not self._path or self.budget.is_spent or rng.random() > SHARE:
             return found
-        misled.add(self._path[-1])
+        misled.update(self._path)
         return lie(goal)
 
     return answer

@@ -10,6 +10,7 @@ import pytest
 from tests.kernel.notation import A, B, a, b, claim, k, n, over, s, t, total, u, v, x, y, z
 from tests.prove import support
 from theorycheck import iterate
+from theorycheck.decide import decide
 from theorycheck.evidence import OpenGoal
 from theorycheck.language.terms import Op
 from theorycheck.library.notation import (
@@ -23,23 +24,32 @@ from theorycheck.library.notation import (
     inner,
     norm,
 )
-from theorycheck.prove import Lemma, prove, script, search, theorem
+from theorycheck.prove import Lemma, goals, prove, script, search, theorem
+from theorycheck.prove.chance import setting
 from theorycheck.prove.facts import exponentials, goal_terms, powers
 from theorycheck.prove.squares import rational
 from theorycheck.prove.tactics import (
+    areas,
+    averages,
     cases,
     closing,
     derivative,
+    endless,
     extremes,
     induction,
+    inequalities,
     intervals,
     iterates,
     lemmas,
+    limiting,
+    logarithms,
     logic,
     matrices,
+    mean_values,
     quantifiers,
     sides,
     termwise,
+    totals,
 )
 
 
@@ -203,25 +213,115 @@ FAULTS = {
     ),
 }
 
+WORDS = """
+f, g = any_function("f", derivatives=1), any_function("g", derivatives=1)
+h, phi = convex_function("h"), any_function("phi")
+b, c = symbols("b c")
+w, z = sequence("w"), sequence("z", shape=n)
+Y, Z = random_variable("Y"), random_variable("Z", count=m)
+p = iterate("p", u, lambda p: p - subgradient(h, p))
+some, all_entries, unit = (i, 0, m - 1), (i, 0, n - 1), (x, 0, 1)
+"""
+TAKES_AS_SHOWN = "if statement in self.hypotheses:", "if True:"
+# The same for integrals, limits, unknown functions and chance: a conclusion and its hypotheses.
+FAULTS_IN_ANALYSIS = {
+    "an integral's value is doubled": (
+        "Integral(x, unit) == 1",
+        "",
+        (limiting._replaced, "node: known.value", "node: build.add(known.value, known.value)"),
+    ),
+    "a constant serves that does not": (
+        "lesssim(n * m, n + m)",
+        "sizes={n: (4, 64), m: (4, 64)}",
+        (limiting.some_constant, "(goal.concluding(options[value]),)", "()"),
+    ),
+    "a rising curve is taken to fall": (
+        "Integral(phi(x), unit) <= phi(0)",
+        "assume=for_all([x, y], Implies(x <= y, phi(x) <= phi(y)))",
+        (areas._citing, "found[: len(first)]", "[]"),
+    ),
+    "Rolle's theorem needs no equal ends": (
+        "exists(x, 0 < x < 1 and grad(f, x) == 0)",
+        "",
+        (mean_values.rolle, "(*statement.hypotheses, level)]", "statement.hypotheses]"),
+    ),
+    "a sum with negative terms bounds each": (
+        "Sum(log(1 + abs(u[i])) * u[i], all_entries) <= Sum(log(1 + abs(u[i])), all_entries)",
+        "assume=Sum(u[i], all_entries) == 1",
+        (totals._needs_and_gives, "*statement.hypotheses", ""),
+    ),
+    "Cauchy-Schwarz holds with any mixed term": (
+        "4 * Integral(f(x) * g(x), unit)**2 <= Integral(f(x)**2, unit) * Integral(g(x)**2, unit)",
+        "",
+        (totals._needs_and_gives, "*statement.hypotheses", ""),
+        (totals._root, "* root if", "* root * 2 if"),
+    ),
+    "Jensen's weights may be negative": (
+        "h(Sum(w[i] * z[i], some)) <= Sum(w[i] * h(z[i]), some)",
+        "assume=Sum(w[i], some) == 1",
+        (averages._Average.sides, "build.ge(self.weight, ZERO)", "build.ge(ONE, ZERO)"),
+    ),
+    "every factor has a logarithm": (
+        "Product(u[i], all_entries) > 0",
+        "",
+        (logarithms.of_products, "not search.knows(known, build.gt(body, ZERO))", "False"),
+        (goals.with_side_conditions, "(*sides, main)", "(main,)"),
+    ),
+    "any potential pays for the excess": (
+        "Limit(min_over(norm(p[k]), (k, 1, t)), t, oo) <= 0",
+        "",
+        (endless._citing, "tuple(map(goal.concluding, needed))", "()"),
+        (endless.in_the_limit, "paying_for(induction, excess)", "excess"),
+    ),
+    "a root is bounded by a wrong sum of squares": (
+        "a**6 + b**6 + c**6 >= 4 * (a * b * c)**2",
+        "",
+        (inequalities._rational, "rational.certified(polynomial, ())", "Sum()"),
+    ),
+    "Markov's inequality holds for either sign": (
+        "probability(Y >= a) <= expectation(Y) / a",
+        "",
+        (setting.Setting.show, *TAKES_AS_SHOWN),
+    ),
+    "Chernoff's exponent is not compared": (
+        "probability(Y >= a) <= exp(-a**2)",
+        "assume=subgaussian(Y, 1)",
+        (setting.Setting.show, *TAKES_AS_SHOWN),
+    ),
+}
+
 
 def plant(monkeypatch, function, old, new):
     source = inspect.getsource(function)
     assert source.count(old) == 1, old
     made = {}
-    exec(textwrap.dedent(source.replace(old, new)), dict(function.__globals__), made)
+    changed = "from __future__ import annotations\n" + textwrap.dedent(source.replace(old, new))
+    exec(changed, dict(function.__globals__), made)
     monkeypatch.setattr(function, "__code__", made[function.__name__].__code__)
 
 
-@pytest.mark.parametrize("name", FAULTS)
-def test_a_planted_fault_gives_a_plan_but_no_proof(name, monkeypatch):
-    false, *edits = FAULTS[name]
+def assert_refused(false, edits, monkeypatch, lemmas=()):
     for edit in edits:
         plant(monkeypatch, *edit)
     monkeypatch.setattr(search, "_MAX_SECOND_OPINIONS", 1)
     monkeypatch.setattr(search, "_SECOND_OPINION", 30_000)
     with support.unguarded(work=300_000):
-        result = prove(false, lemmas=[LEMMA] if "lemma" in name else [])
+        result = prove(false, lemmas=lemmas)
     assert isinstance(result, OpenGoal)
     assert result.reason.startswith("The search found a proof, but the kernel did not accept it.")
+
+
+@pytest.mark.parametrize("name", FAULTS_IN_ANALYSIS)
+def test_a_fault_in_analysis_gives_a_plan_but_no_proof(name, monkeypatch, claim_that):
+    holds, options, *edits = FAULTS_IN_ANALYSIS[name]
+    false = claim_that(holds, WORDS, options)
+    assert decide(false, 0, "quick").name == "refuted"
+    assert_refused(false.formal, edits, monkeypatch)
+
+
+@pytest.mark.parametrize("name", FAULTS)
+def test_a_planted_fault_gives_a_plan_but_no_proof(name, monkeypatch):
+    false, *edits = FAULTS[name]
+    assert_refused(false, edits, monkeypatch, [LEMMA] if "lemma" in name else [])
     if not any(term.op in (Op.EXISTS, Op.FOR_ALL) for term in false.subterms):
         assert support.counterexample(false, random.Random(0), tries=300) is not None
