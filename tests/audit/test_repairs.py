@@ -13,6 +13,7 @@ a, b = symbols("a b")
 eta, L = symbols("eta L", positive=True)
 n, k = symbols("n k", integer=True, positive=True)
 A, B, x = MatrixSymbol("A", n, n), MatrixSymbol("B", n, n), MatrixSymbol("x", n, 1)
+X = random_variable("X")
 """
 
 
@@ -35,6 +36,18 @@ def offered(folder, arguments):
             "assume=[k < n], holds=norm(A - B) >= singular_value(A, k + 1)",
             "if k < n, rank(B) <= k, then norm(A - B) >= singular_value(A, k + 1)",
         ),
+        (
+            "holds=Sum(k**2, (k, 1, n)) <= Integral(a**2, (a, 0, n))",
+            "Sum(k**2, (k, 1, n)) <= Integral(a**2, (a, 1, n + 1))",
+        ),
+        (
+            "holds=variance(X) == expectation((X - 1)**2)",
+            "variance(X) == variance(X - 1)",
+        ),
+        (
+            "holds=L - eta <= eta*log(eta/L)",
+            "L - eta <= L*log(L/eta)",
+        ),
         ("holds=abs(1 - eta*L) <= 1", "if eta <= 2/L, then abs(1 - eta*L) <= 1"),
     ],
 )
@@ -45,6 +58,12 @@ def test_the_usual_slips_are_mended(tmp_path, slip, mended):
 def test_nothing_that_empties_the_claim_is_offered(tmp_path):
     found = offered(tmp_path, "assume=[eta <= L], holds=L**3 <= eta**3")
     assert found and not any("L <= eta" in r.statement or "-" in r.statement for r in found)
+
+
+def test_a_premise_that_keeps_the_counterexample_is_not_offered(tmp_path):
+    f = "convex_function('f')"
+    arguments = f"assume=for_all(x, {f}(x) >= a), holds=exists(x, minimizes(x, {f}))"
+    assert not any(each.change.startswith("Assume $a") for each in offered(tmp_path, arguments))
 
 
 def test_python_gives_repairs_when_asked(tmp_path):

@@ -78,12 +78,15 @@ class _Search:
 
     def by_attacks(self, edits: list[Edit]) -> list[Edit]:
         """The first that is supported. That takes a whole search, and says least."""
-        if self.claim.statement.conclusion.op is Op.NE:  # it would fail only on a thin set
+        statement = self.claim.statement
+        if statement.conclusion.op is Op.NE:  # it would fail only on a thin set
             return []
         for position, edit in enumerate(edits):
-            # Where a failure has been that well hidden, a larger number may only hide it better.
-            is_telling = not (position and edit.is_numeric) and self.sieve.survives(edit)
-            if is_telling and isinstance(self._checked(edit, "search"), Supported):
+            # A larger number may only move the failure out of reach: to more outcomes than a law
+            # is given, or to where that of the edit before was hard to find.
+            may_hide = edit.is_numeric and (position or statement.has_random_variables)
+            is_open = not may_hide and self.sieve.survives(edit)
+            if is_open and isinstance(self._checked(edit, "search"), Supported):
                 return [edit]
         return []
 

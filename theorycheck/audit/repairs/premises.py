@@ -27,7 +27,8 @@ def premises(statement: Statement) -> Iterator[Edit]:
     letters = Context(statement).letters
     scalars = [each for each in letters if each.is_scalar]
     matrices = [each for each in letters if each.is_matrix]
-    found = (*_on_scalars(scalars), *_on_matrices(matrices, scalars), *_on_chance(statement))
+    on_matrices = _on_matrices(matrices, scalars, Context(statement).is_strict)
+    found = (*_on_scalars(scalars, statement), *on_matrices, *_on_chance(statement))
     for subject, cost, premise in found:
         if premise not in statement.hypotheses and not evident.is_true(premise):
             more = Statement((*statement.hypotheses, premise), statement.conclusion)
@@ -35,7 +36,7 @@ def premises(statement: Statement) -> Iterator[Edit]:
     yield from _smaller_classes(statement)
 
 
-def _on_scalars(scalars: list[Term]) -> Iterator[Premise]:
+def _on_scalars(scalars: list[Term], statement: Statement) -> Iterator[Premise]:
     reals = [each for each in scalars if not evident.is_integer(each)]
     for s in scalars:
         if s not in reals:
@@ -49,12 +50,17 @@ def _on_scalars(scalars: list[Term]) -> Iterator[Premise]:
         if (s in reals) == (u in reals):
             yield s, 1.2, build.le(s, u)
         if s in reals and u in reals and s.op is Op.SYMBOL:  # as for a step size
+            products = (set(each.args) for each in statement.subterms if each.op is Op.MUL)
+            is_step = any({s, u} <= factors for factors in products) or any(
+                each.op in (Op.ITERATE, Op.ORACLE) for each in statement.subterms
+            )
+            cost = 1 if is_step else 1.5
             for top, bottom in ((TWO, u), (ONE, u), (ONE, build.mul(TWO, u))):
-                yield s, 1, build.le(s, build.div(top, bottom))
-            yield s, 1.05, build.lt(s, build.div(TWO, u))
+                yield s, cost, build.le(s, build.div(top, bottom))
+            yield s, cost + 0.05, build.lt(s, build.div(TWO, u))
 
 
-def _on_matrices(matrices: list[Term], scalars: list[Term]) -> Iterator[Premise]:
+def _on_matrices(matrices: list[Term], scalars: list[Term], is_strict: bool) -> Iterator[Premise]:
     square = [each for each in matrices if each.rows is each.columns and each.op is Op.SYMBOL]
     for name, cost in _PROPERTIES.items():
         yield from ((a, cost, build.has_property(a, name)) for a in square)
@@ -65,7 +71,7 @@ def _on_matrices(matrices: list[Term], scalars: list[Term]) -> Iterator[Premise]
                 yield a, cost + 0.15, build.all_of(*(build.has_property(x, name) for x in (a, b)))
     for a in matrices:
         if a.is_vector:
-            yield a, 1.1, build.ne(a, ZERO)
+            yield a, 1.1 if is_strict else 1.9, build.ne(a, ZERO)
             yield a, 1.4, build.eq(build.norm(a), ONE)
         elif a not in square:
             yield from ((a, 1.3, build.eq(build.rank(a), size)) for size in a.shape or ())

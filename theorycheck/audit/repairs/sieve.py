@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from theorycheck.audit.repairs.edits import Edit
+from theorycheck.audit.repairs.slips import Context
 from theorycheck.evaluate import Floats, Meter, OutOfReach, Undefined
 from theorycheck.evidence import Packed, Witness
 from theorycheck.language.build import conjuncts
@@ -15,7 +16,7 @@ from theorycheck.language.crashes import contained
 from theorycheck.language.errors import ClaimError
 from theorycheck.language.logic import has_quantifier
 from theorycheck.language.statement import Statement
-from theorycheck.language.terms import ZERO, Op, Term, substitute, walk
+from theorycheck.language.terms import ZERO, Op, Term, substitute
 from theorycheck.refute.judge.approximations import affordable_points
 from theorycheck.refute.judge.margins import margin_of
 from theorycheck.refute.judge.screen import IDLE, Jittered, MarginReader, Margins, unknown_value
@@ -97,7 +98,7 @@ class Sieve:
         self._looks: dict[Edit, list[_Look | None]] = {}
         self._refuted: list[Edit] = []
         self._work = 0
-        self._may_tie = any(each.op in (Op.LT, Op.NE) for each in walk(statement.conclusion))
+        self._may_tie = Context(statement).is_strict
         self._add(statement, witness)
 
     def reject(self, edit: Edit, witness: Witness) -> None:

@@ -50,6 +50,10 @@ class Context:
         ]
 
     @cached_property
+    def is_strict(self) -> bool:
+        return any(each.op in (Op.LT, Op.NE) for each in walk(self.statement.conclusion))
+
+    @cached_property
     def scales(self) -> list[Term]:
         return [x for x in self.letters if x.is_scalar and evident.is_nonnegative(x)]
 
@@ -67,6 +71,10 @@ def _is_letter(term: Term) -> bool:
     return term.op is Op.SYMBOL and not outcomes.is_outcome(term)
 
 
+def _are_alike(a: Term, b: Term) -> bool:
+    return a.shape == b.shape and evident.is_integer(a) == evident.is_integer(b)
+
+
 def corrections(term: Term, role: Role, context: Context) -> Iterator[Correction]:
     if term.is_statement:
         yield from _relations(term, context)
@@ -78,7 +86,7 @@ def corrections(term: Term, role: Role, context: Context) -> Iterator[Correction
             yield from _letters_for_a_number(context)
     elif context.is_hypothesis:
         if role == "side" and term.op is not Op.SYMBOL:
-            yield from _factors(term, role, context)
+            yield from (each for each in _factors(term, role, context) if each.kind != "sign")
     else:
         yield from _factors(term, role, context)
         yield from _of_its_role(term, role)
@@ -213,7 +221,7 @@ def _of_its_role(term: Term, role: Role) -> Iterator[Correction]:
 def _of_its_kind(term: Term, context: Context) -> Iterator[Correction]:
     op, args = term.op, term.args
     if _is_letter(term):
-        others = (x for x in context.letters if x is not term and x.shape == term.shape)
+        others = (x for x in context.letters if x is not term and _are_alike(x, term))
         yield from (Correction("letter", 1.25, other) for other in others)
     if op in (Op.ADD, Op.MUL):
         join = build.add if op is Op.ADD else build.mul
@@ -247,8 +255,10 @@ def _of_several_places(term: Term, role: Role, context: Context) -> Iterator[Cor
     op, args = term.op, term.args
     if role in ("side", "summand"):
         inside = set(walk(term))
+        # A method's own letters stay: its step is not on the page.
+        inside -= {x for each in inside if each.op is Op.ITERATE for x in each.args[0].free}
         for a, b in combinations((each for each in context.letters if each in inside), 2):
-            if a.shape == b.shape and {a, b}.isdisjoint(context.statement.dimensions):
+            if _are_alike(a, b) and {a, b}.isdisjoint(context.statement.dimensions):
                 yield Correction("exchange", 1.2, substitute(term, {a: b, b: a}))
     if op in (Op.SUM, Op.PRODUCT, Op.INTEGRAL) and not any(end.is_infinite for end in args[1:]):
         for by in (1, -1):
