@@ -319,6 +319,13 @@ def _integral(cursor: Cursor, scripts: Scripts) -> Term:
         ends = cursor.value(scripts.below), cursor.value(scripts.above[0])
     else:
         raise ClaimError("An integral is read with both its ends.", r"Write \int_a^b f(x) \, dx.")
+    top = cursor.next.parts[0] if cursor.next.is_(r"\frac") else ()
+    if len(top) == 2 and top[0].text == "d" and top[1].role == "letter":  # as in ∫ dx/x
+        each, bottom = _range(top[1:], cursor.scope, *ends, False), cursor.pop().parts[1]
+        if not cursor.starts_a_factor():
+            divisor = cursor.value(bottom, cursor.scope.binding(each.name, each.variable))
+            return limiting.integral(build.div(ONE, divisor), each.variable, *ends)
+        cursor.position -= 1
     start, depth = cursor.position, 1
     while not cursor.is_done and depth:
         item = cursor.pop()

@@ -5,11 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from theorycheck.latex.items import Item, Items, descendants, split, written
+from theorycheck.latex.items import Item, Items, descendants, has_comma_in_a_number, split, written
 from theorycheck.latex.spellings import ARROWS, QUANTIFIERS, RELATIONS
 
 _PUNCTUATION = (",", ".", ";")
-_THOUSANDS = ["digit", "sign", "digit", "digit", "digit"]  # as in 1,500
 _OPERATORS = ("+", "-", r"\cdot", r"\times", "/")
 _REASONS = re.compile(r"by|since|because|using|from|as|see|due|via|cf\.?|def\w*\.?", re.IGNORECASE)
 # Prose with one of these may narrow the statement, so it is read or refused.
@@ -182,7 +181,7 @@ def _pieces(cell: Items) -> Iterator[tuple[Items, Items]]:
                 continue
             if following[0].role == "prose" or following[0].is_(r"\forall", r"\because", ",", ";"):
                 continue
-            if item.is_(",") and [x.role for x in cell[position - 1 : position + 4]] == _THOUSANDS:
+            if has_comma_in_a_number(cell[position - 1 : position + 4], 3):
                 continue
             if remark := following if _is_remark(following) else _as_condition(following, so_far):
                 yield so_far, remark

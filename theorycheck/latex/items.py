@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from theorycheck.language.errors import Doubt
@@ -74,6 +75,14 @@ def conditioned(items: Items) -> list[Items]:
     ways = [[items[:k], items[k + 1 :]] for k in bars[::2] if len(bars) % 2]
     ways = [sides for sides in ways if all(map(is_paired, sides))]
     return [x for side in (ways[0] if len(ways) == 1 else [items]) for x in split(side, r"\mid")]
+
+
+def has_comma_in_a_number(items: Sequence[Item], digits: int) -> bool:
+    """With a digit before it, and so many after it."""
+    pairs = pairwise(split(items, ","))
+    return any(
+        [x.role for x in (*a[-1:], *b[:digits])] == ["digit"] * (digits + 1) for a, b in pairs
+    )
 
 
 def descendants(items: Iterable[Item]) -> Iterator[Item]:

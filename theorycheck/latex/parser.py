@@ -68,6 +68,11 @@ class Parser(Cursor):
                 and self.items[self.position - 1].role == "digit"
             ) and all(item.role == "digit" for item in descendants(sum(self.next.parts, ()))):
                 raise unclear(self.items[start : self.position + 1], "Write a product with \\cdot.")
+            if sign is None and self._continues_a_number():
+                raise unclear(
+                    self.items[start : self.position + 1],
+                    "Write x_{12} or 10^3, or a product with \\cdot.",
+                )
             is_negated = sign is not None and self.take("-")
             right = build.neg(self.factor()) if is_negated else self.factor()
             if sign is None:
@@ -92,6 +97,13 @@ class Parser(Cursor):
             else:
                 products.append(algebra.times(left, right))
         return products
+
+    def _continues_a_number(self) -> bool:
+        """The last digit of `1e3`, `x_12` or `x^10`, which TeX sets as a factor."""
+        *earlier, last = self.items[max(self.position - 2, 0) : self.position]
+        before = last.parts[0] if last.is_("^", "_") else earlier if last.text == "e" else ()
+        is_bare = self.next.role == "digit" and not self.peek(1).is_("^")
+        return is_bare and [item.role for item in before] == ["digit"]
 
     def starts_a_factor(self) -> bool:
         item = self.next

@@ -14,7 +14,7 @@ from theorycheck.language.optimization import minimizes
 from theorycheck.language.terms import TRUE, MatrixProperty, Op, Term, Variable, fresh, substitute
 from theorycheck.latex import algebra, binders, laws, letters, membership, sets
 from theorycheck.latex.cursor import Cursor, unclear
-from theorycheck.latex.items import Item, Items, split, written
+from theorycheck.latex.items import Item, Items, has_comma_in_a_number, split, written
 from theorycheck.latex.scope import Family, Name, Scope
 from theorycheck.latex.spellings import ENCLOSING, IN_LAW, ORDERS, QUANTIFIERS, RELATIONS
 
@@ -60,9 +60,8 @@ def statement(cursor: Cursor, items: Sequence[Item], scope: Scope) -> Term:
 
 
 def _refuse_commas_in_numbers(items: Items, digits: int) -> None:
-    for before, after in pairwise(split(items, ",")):
-        if [item.role for item in (*before[-1:], *after[:digits])] == ["digit"] * (digits + 1):
-            raise unclear(items, "Write a number with a decimal point, and with no comma.")
+    if has_comma_in_a_number(items, digits):
+        raise unclear(items, "Write a number with a decimal point, and with no comma.")
 
 
 def _link(cursor: Cursor, sign: Item, left: Items, right: Items, scope: Scope) -> Term:
