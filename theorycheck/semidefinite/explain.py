@@ -92,6 +92,11 @@ def _decimal(weight: Scalar) -> str:
 
 
 def _without_zeros(term: Term) -> Term:
+    """Nor a divisor 1, nor a sign inside a norm."""
+    if term.op is Op.DIV and term.args[1] is ONE:
+        return term.args[0]
+    if term.op is Op.NORM and term.args[0].op is Op.NEG:
+        return term.with_args(*term.args[0].args)
     if term.op in (Op.NEG, Op.INNER, Op.SCALE) and any(each.is_zero for each in term.args):
         return build.zero_like(term)
     if term.op is Op.ADD and any(each.is_zero for each in term.args):

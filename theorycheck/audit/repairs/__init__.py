@@ -42,10 +42,14 @@ def repairs(
     proved, unproved = search.by_proofs(sieve.sifted(sorted(listed, key=Edit.rank), share), share)
     searches = 2 - bool(proved) - (share < 1)
     supported = search.by_attacks(unproved[:searches])
-    found = [*((edit, "supported") for edit in supported), *((edit, "proved") for edit in proved)]
     return [
-        Repair(x.change, typeset_statement(x.statement).text, latex(x.statement.conclusion), name)
-        for x, name in found[:MOST]
+        Repair(
+            edit.change,
+            typeset_statement(edit.statement).text,
+            latex(edit.statement.conclusion),
+            "proved" if edit in proved else "supported",
+        )
+        for edit in (*supported, *proved)[:MOST]
     ]
 
 

@@ -293,6 +293,8 @@ class _Symbolic(Argument):
         goals += [self.goal.assuming(case) for case in cases]
         where = "First let {0}. " if cases else ""
         reason = "Suppose that it fails, and add up the following, with the weights in front."
+        if is_direct := len(found) == 1 and all(self._is_direct(found[x], sums[x]) for x in found):
+            reason = "Add up the following, with the weights in front."
         if not found:
             reason = "This follows from what is known of each function where it is asked."
         writer = explain.Writer(self.ledger)
@@ -303,25 +305,38 @@ class _Symbolic(Argument):
             labels,
             justify=self.justify,
             lines=tuple(
-                step for each in found.items() for step in self._lines(writer, *each, sums)
+                step for x in found for step in self._lines(writer, found[x], sums[x], is_direct)
             ),
             certificate=self._certificate(found, writer),
         )
 
+    def _is_direct(self, found: _Found, added: Sum) -> bool:
+        """Whether the claim itself is the sum: its denial has the weight 1, and is the only one."""
+        denials = explain.denials(found.weights)
+        weights = [self.ledger.term(w) for w, relation in added.sources if relation in denials]
+        return self.goal.conclusion.op is Op.LE and weights == [ONE]
+
     def _lines(
-        self, writer: explain.Writer, system: System, found: _Found, sums: dict[System, Sum]
+        self, writer: explain.Writer, found: _Found, added: Sum, is_direct: bool
     ) -> Iterator[Step]:
-        sources = sums[system].sources
+        sources, denials = added.sources, explain.denials(found.weights)
         count = len(sources) - len(found.squares)
-        yield from writer.lines(sources[:count], explain.denials(found.weights))
+        listed = [each for each in sources[:count] if not (is_direct and each[1] in denials)]
+        yield from writer.lines(tuple(listed), denials)
         parts = [(factor, square.args[1]) for factor, square in sources[count:]]
         parts += [(found.rest, ONE)] if found.rest else []
         terms = ([x for x in (self.ledger.term(w), square) if x is not ONE] for w, square in parts)
-        total = build.add(*(build.neg(build.mul(*each)) for each in terms))
-        shown = writer.latex(total)
+        rest = [build.mul(*each) for each in terms]
+        shown = writer.latex(build.add(*(rest if is_direct else map(build.neg, rest))))
         yield from writer.definitions()
-        yield Step("The gaps add up to this, which can't be positive:", shown)
-        yield Step("That is a contradiction. Hence", latex(self.goal.conclusion))
+        if not is_direct:
+            yield Step("The gaps add up to this, which can't be positive:", shown)
+        elif rest:
+            yield Step("The sum is the claim, with this to spare, which is not negative:", shown)
+        closing = "Hence" if rest else "The sum is the claim:"
+        yield Step(
+            closing if is_direct else "That is a contradiction. Hence", latex(self.goal.conclusion)
+        )
 
     def _certificate(
         self, found: dict[System, _Found], writer: explain.Writer

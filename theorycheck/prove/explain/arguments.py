@@ -1,5 +1,6 @@
 """The argument behind a step of the solver: its few facts, the cases, and how they add up."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -71,6 +72,16 @@ def _listed(source: str, statement: Term) -> Step:
     return Step(_SOURCES.get(source, source), latex(statement))
 
 
+def _by_its_switch(small: Term, large: Term) -> str:
+    """The definition that a bound comes from, in words."""
+    if small.op is Op.MIN and large in small.args:
+        return "a minimum is at most each of its terms"
+    if large.op is Op.MAX and small in large.args:
+        return "a maximum is at least each of its terms"
+    is_signed = large.data == "abs" and large.args[0] in (small, *small.args[: small.op is Op.NEG])
+    return "an absolute value is at least ± its argument" * is_signed
+
+
 class _Arguer:
     def __init__(self, context: Context, needed: Sequence[Premise]) -> None:
         self._context, self._algebra = context, context.algebra
@@ -96,6 +107,8 @@ class _Arguer:
         elif statement.op is Op.IMPLIES and guard is None:
             yield from self._parts(source, statement.args[1], statement.args[0])
         elif (clause := self._algebra.clause(statement)) != clauses.TRUE:
+            if source == "definition" and statement.op is Op.LE:
+                source = _by_its_switch(*statement.args) or source
             yield _Fact(source, self._algebra.named(statement), clause, guard)
 
     def step(self, conclusion: Term) -> Step | None:
@@ -253,7 +266,18 @@ class _Arguer:
         is_true = algebra.is_zero(build.sub(*identity.args))
         if not is_true or len(shown := latex(identity)) > _LONGEST:
             return None
+        typed, found = map(self._factors, identity.args)
+        if conclusion.op is Op.LE and typed == found and typed.total() > 1:
+            return Step(
+                reason, latex(conclusion), details=[*details, Step("So no factor is negative.")]
+            )
         return Step(reason, latex(conclusion), details=[*details, Step(f"{note}:", shown)])
+
+    def _factors(self, term: Term) -> Counter[Term]:
+        """As they are written."""
+        if term.op is not Op.MUL:
+            return Counter([self._algebra.tidy(term)])
+        return sum(map(self._factors, term.args), Counter[Term]())
 
     def _cited(self, fact: _Fact) -> Step:
         step = _listed(fact.source, fact.statement)
@@ -285,6 +309,8 @@ def _ratio(clause: Clause) -> Ratio:
 
 
 def _difference(small: Term, large: Term) -> Term:
+    if small.op is Op.NEG and large is not ZERO:
+        return build.add(large, small.args[0])
     return (
         large if small is ZERO else build.neg(small) if large is ZERO else build.sub(large, small)
     )

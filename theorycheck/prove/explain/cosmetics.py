@@ -17,7 +17,10 @@ def on_the_board(term: Term) -> Term:
     if term.op is Op.AND:
         said = [part for part in term.args if not is_about_existence(part)]
         return build.all_of(*said) if said else term
-    if term.op is Op.ADD and term.is_scalar:
+    if term.op is Op.MUL and (signs := sum(each.op is Op.NEG for each in term.args)):
+        size = term.with_args(*(x.args[0] if x.op is Op.NEG else x for x in term.args))
+        return build.neg(size) if signs % 2 else size
+    if term.op is Op.ADD:
         return _without_idle_terms(term)
     if term.op in (Op.LE, Op.LT, Op.EQ) and ZERO in term.args:
         return _with_two_sides(term)
@@ -31,17 +34,18 @@ def is_about_existence(statement: Term) -> bool:
 
 
 def _without_idle_terms(total: Term) -> Term:
-    kept = list[Term]()
+    kept = list[tuple[str, Term]]()
     for part in (x for each in total.args for x in (each.args if each.op is Op.ADD else [each])):
         while part.op is Op.NEG and part.args[0].op is Op.NEG:
             part = part.args[0].args[0]
         opposite = part.args[0] if part.op is Op.NEG else build.neg(part)
         # Two means that are printed alike may differ in the name of their outcome.
-        if alike := [each for each in kept if latex(each) == latex(opposite)]:
+        printed = latex(opposite)
+        if alike := [each for each in kept if each[0] == printed]:
             kept.remove(alike[0])
-        elif ZERO not in (part, opposite):
-            kept.append(part)
-    return build.add(*kept) if kept else ZERO
+        elif not (part.is_zero or opposite.is_zero):
+            kept.append((latex(part), part))
+    return build.add(*(part for _, part in kept)) if kept else build.zero_like(total)
 
 
 def _with_two_sides(relation: Term) -> Term:

@@ -11,7 +11,7 @@ from theorycheck.kernel.check import Theorem
 from theorycheck.language.build import conjuncts
 from theorycheck.language.packing import pack
 from theorycheck.language.printing.latex import latex
-from theorycheck.language.terms import Op, Term
+from theorycheck.language.terms import Op, Term, unnamed
 from theorycheck.library import ENTRIES
 from theorycheck.prove.citing import cited_entry
 from theorycheck.prove.explain.cosmetics import is_about_existence, on_the_board
@@ -50,7 +50,8 @@ def idea_of(plan: Plan) -> list[str]:
         shown = plan.reduction.shown
         if plan.idea:
             idea = _filled(plan.idea, plan.reduction.terms)
-            yield f"{idea} ${latex(shown)}$" if idea.endswith(":") and shown else idea.rstrip(":")
+            formula = f" ${latex(on_the_board(shown))}$" if shown and idea.endswith(":") else ""
+            yield idea + formula if formula else idea.rstrip(":")
         labels = plan.reduction.labels or ("",) * len(plan.parts)
         for part, label in zip(plan.parts, labels, strict=False):
             yield from turns(part) if label is not None else ()
@@ -97,6 +98,7 @@ class _Writer:
         reason = _filled(reduction.reason, reduction.terms)
         if reduction.forward:
             self._forwards(plan, reason)
+            self._end(conclusion)
             return
         if not (plan.parts or reduction.lines):
             self._close(plan, reason)
@@ -141,9 +143,10 @@ class _Writer:
         if ("", conclusion) in self._established:
             return
         for part in plan.parts:
-            if not (part.reduction.forward or _is_routine(part)):
+            if part.reduction.forward:
+                self._forwards(part, _filled(part.reduction.reason, part.reduction.terms))
+            elif not _is_routine(part):
                 self.say("We need:", part.goal.conclusion)
-            if part.reduction.forward or not _is_routine(part):
                 self.derive(part)
         if reason:
             self._established.add(("", conclusion))
@@ -151,6 +154,11 @@ class _Writer:
             self.say(
                 reason, conclusion, kind="routine" if is_about_existence(conclusion) else "step"
             )
+
+    def _end(self, conclusion: Term) -> None:
+        """A chain of steps that goes forwards must arrive at the statement that was wanted."""
+        if self._last is not None and unnamed(self._last) is not unnamed(conclusion):
+            self.say("Expanded, and as means are linear, this gives:", conclusion)
 
     def _close(self, plan: Plan, reason: str) -> None:
         conclusion, reduction = plan.goal.conclusion, plan.reduction

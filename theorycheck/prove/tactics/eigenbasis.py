@@ -12,9 +12,7 @@ from theorycheck.kernel.spectrum import is_function
 from theorycheck.language import build
 from theorycheck.language.terms import ONE, Op, Term, walk
 from theorycheck.prove.goals import Reduction
-from theorycheck.prove.script import (
-    Script,
-)
+from theorycheck.prove.script import Script
 from theorycheck.prove.search import Search
 from theorycheck.prove.tactics.products import Products, has_products
 
@@ -125,6 +123,8 @@ def _reduction(products: Products, basis: Eigenbasis) -> Iterator[Reduction]:
         )
     if any(map(basis.is_image, basis.vectors)):
         reason += " The columns of {4} are the matching left singular vectors."
+    if any(h.op is Op.EQ and h.args[0].is_vector for h in products.goal.hypotheses):
+        reason += " An equation of vectors, multiplied by qᵀ, gives one for each eigenpair."
     terms = spectrum.matrix, basis.basis, basis.eigenvalue, basis.index, basis.images
     facts, reason = basis.facts(extremes), products.preface + reason
     yield Reduction(reason, (rest.assuming(*facts),), terms, quiet=True, justify=justify)

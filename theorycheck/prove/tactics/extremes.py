@@ -117,7 +117,11 @@ def unfold(goal: Goal, search: Search) -> Iterator[Reduction]:
         script.part(-1)
 
     if extremes:
-        reason = "An extreme bounds every value in its range. And at some point of the range:"
+        reason = "An extreme bounds every value in its range."
+        if any(each.op is Op.IMPLIES for each in shown):
+            reason += " If it passes a level, so does the value at some point:"
+        elif shown:
+            reason += " And it is reached at some point:"
         yield with_side_conditions(reason, sides, rest, shown=build.all_of(*shown), justify=justify)
 
 

@@ -8,10 +8,7 @@ from theorycheck.kernel.normal.powers import is_transcendental
 from theorycheck.language import build
 from theorycheck.language.terms import Term, substitute, walk
 from theorycheck.prove.goals import Reduction
-from theorycheck.prove.script import (
-    Script,
-    cite,
-)
+from theorycheck.prove.script import Script, cite
 from theorycheck.prove.search import Search
 from theorycheck.prove.tactics.comparisons import against_zero
 
