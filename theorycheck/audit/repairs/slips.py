@@ -190,6 +190,8 @@ def _over(term: Term, divisor: Term) -> Term:
         return build.neg(_over(term.args[0], divisor))
     if term.op is Op.DIV:
         return build.div(term.args[0], _times(divisor, term.args[1]))
+    if term.op is Op.MUL and term.args[0].op is Op.DIV:
+        return term.with_args(_over(term.args[0], divisor), *term.args[1:])
     return build.div(term, divisor)
 
 
