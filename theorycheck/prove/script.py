@@ -104,7 +104,11 @@ class Script:
         if shown is self.goal.conclusion:
             self.keep(plan.goal.hypotheses)
             justify = plan.reduction.justify or Script.follows
-            return justify(Script(self._checker, self._search, plan.parts))
+            try:
+                return justify(Script(self._checker, self._search, plan.parts))
+            except RejectedError:
+                self._search.blame(plan)
+                raise
         with self.having(shown):
             self.carry_out(plan)
         if citations or self._is_logic(self.goal.conclusion):

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from theorycheck.kernel.budget import Budget, OutOfWorkError, TooLargeError
 from theorycheck.kernel.context import Context
@@ -33,21 +34,32 @@ class Tactic:
     idea: str = ""  # for the reader. After a colon comes the statement that the step shows
 
 
+Move = tuple[Tactic, Goal]
+
+
 class Search:
-    def __init__(self, tactics: Sequence[Tactic], budget: Budget, lemmas: Sequence[Lemma]) -> None:
+    def __init__(
+        self,
+        tactics: Sequence[Tactic],
+        budget: Budget,
+        lemmas: Sequence[Lemma],
+        barred: Iterable[Move] = (),
+    ) -> None:
         self.budget = budget
         self.known = list(lemmas)  # as the kernel numbers them
         self.lemmas = list(lemmas)  # those that may be used at present
         self.landmarks: list[Term] = []  # values worth trying as witnesses
         self.strength = Strength(0, 0, 0, 0)
         self.stuck: Goal | None = None
+        self.refused: list[Move] = []  # by the kernel, innermost first
         self._tactics = tactics
         self._solver = Solver(budget)
         self._contexts: dict[tuple[Term, ...], Context] = {}
         self._proved: dict[Goal, Plan] = {}
         self._failed: dict[Goal, tuple[int, Goal]] = {}
         self._false: dict[Goal, bool] = {}
-        self._tried: set[tuple[Tactic, Goal]] = set()
+        self._tried = set(barred)
+        self._finders: dict[Goal, Tactic] = {}
         self._doubted: set[Goal] = set()
         self._open: list[Goal] = []
         self._path: list[Tactic] = []
@@ -85,6 +97,11 @@ class Search:
     def remember(self, plan: Plan) -> Plan:
         """One that a tactic has put together itself."""
         return self._proved.setdefault(plan.goal, plan)
+
+    def blame(self, plan: Plan) -> None:
+        """The kernel has refused a step of this plan."""
+        if plan.goal in self._finders:
+            self.refused.append((self._finders[plan.goal], plan.goal))
 
     def second_opinion(self, goal: Goal) -> Plan | None:
         """For a step that the kernel did not find obvious. Each goal gets one."""
@@ -141,11 +158,11 @@ class Search:
                         1 if reduction.final else 0.8 if tactic.shows_goal else 0.6
                     ):
                         parts = self._prove_all(reduction)
-                    if parts is not None and reduction.assemble:
-                        plan = reduction.assemble(parts)
-                        return replace(plan, idea=tactic.idea or plan.idea)
                     if parts is not None:
-                        return Plan(goal, reduction, parts, tactic.idea)
+                        self._finders[goal] = tactic
+                        assemble = reduction.assemble or partial(Plan, goal, reduction)
+                        plan = assemble(parts)
+                        return replace(plan, idea=tactic.idea or plan.idea)
                     if reduction.final or tactic.shows_goal:
                         remaining = remaining or self.stuck
                     if reduction.final or self.budget.is_spent:

@@ -27,7 +27,7 @@ from theorycheck.prove.explain.writing import certificates_in, idea_of, proof_of
 from theorycheck.prove.goals import Lemma, Plan
 from theorycheck.prove.identities import FalseIdentityError, second_opinion
 from theorycheck.prove.script import Script
-from theorycheck.prove.search import Search
+from theorycheck.prove.search import Move, Search
 from theorycheck.prove.steps import following, is_over_unknowns, recursions
 from theorycheck.prove.tactics import TACTICS
 from theorycheck.prove.tactics.induction import first_value
@@ -43,6 +43,7 @@ _EFFORTS: dict[Effort, tuple[int, tuple[Strength, ...]]] = {
 }
 _FOR_A_METHOD = 4_000_000  # on unknown functions: it needs a potential, and then three proofs
 _MAX_SHOWN = 5
+_MAX_REFUSALS = 2  # after each, the search begins again without the step that the kernel refused
 
 
 class _UnprovedError(Exception):
@@ -82,10 +83,11 @@ def _attempt(
     lemmas: Sequence[Lemma],
     hints: Sequence[Term],
     effort: Effort,
+    barred: Sequence[Move] = (),
 ) -> Proof | OpenGoal:
     """`statement` is the claim, with a value for each constant."""
     known, _ = obligations(statement)
-    prover = _Prover(lemmas, effort)
+    prover = _Prover(lemmas, effort, barred)
     prover.search.landmarks = _sides(statement.conclusion)
     try:
         with prover.search.budget.counting():
@@ -96,6 +98,10 @@ def _attempt(
     except _UnprovedError as failure:
         return _open_goal(failure, known)
     except RejectedError as rejection:
+        if (refused := prover.search.refused) and len(barred) < _MAX_REFUSALS:
+            other = _attempt(claimed, statement, lemmas, hints, effort, [*barred, refused[0]])
+            if isinstance(other, Proof):
+                return other
         reason = f"The search found a proof, but the kernel did not accept it. {rejection.args[0]}"
         return OpenGoal(latex(statement.conclusion), reason)
     try:
@@ -113,9 +119,10 @@ def _attempt(
 
 
 class _Prover:
-    def __init__(self, lemmas: Sequence[Lemma], effort: Effort) -> None:
+    def __init__(self, lemmas: Sequence[Lemma], effort: Effort, barred: Sequence[Move]) -> None:
         titles, given = [each.title for each in lemmas], [each.statement for each in lemmas]
-        self.search = Search(TACTICS, Budget(0), list(map(Lemma, titles, kept_apart(given))))
+        apart = list(map(Lemma, titles, kept_apart(given)))
+        self.search = Search(TACTICS, Budget(0), apart, barred)
         self.certificates: list[Certificate] = []
         self.idea = ""
         self.checker, self._effort = Checker(given), effort

@@ -166,7 +166,7 @@ def _own(rate: Rate) -> tuple[list[Term], list[Term]]:
     last = [steps.moved(q, t, k) for q in parts if t in q.free and q.op is not Op.SUM]
     last = [q for q in last if all(steps.index_of(x) is k for x in members(q))]
     first = (
-        next(mirrored(q, k, without_means(rate.claim)), None) for q in parts if t not in q.free
+        next(mirrored(q, k, without_means(rate.claim), 0), None) for q in parts if t not in q.free
     )
     return [q for q in first if q is not None], last
 

@@ -32,11 +32,16 @@ class Induction:
         return build.number(self.first)
 
     def covering(self, invariant: Term, position: Term) -> Iterator["Induction"]:
-        """From each early step that is not beyond the position, and has no log(0) or the like."""
-        numbers = about_numbers(self.goal)
+        """From each early step that is not beyond the position, and has no log(0) or the like.
+
+        Nor may a sum begin later: its range would not gain a term at each step.
+        """
+        numbers, ranges = about_numbers(self.goal), steps.sums_up_to(invariant, self.k)
+        begun = [build.le(total.args[1], plus(total.args[2], 1)) for total in ranges]
         for first in range(_LATEST_START + 1):
             start = build.number(first)
-            if self.search.knows(numbers, build.ge(position, start)):
+            early = build.all_of(build.ge(position, start), *begun)
+            if self.search.knows(numbers, substitute(early, {self.k: start})):
                 needed = conditions(steps.moved(invariant, self.k, start))
                 plain = [x for x in needed if x.op in RELATIONS and not steps.has_vectors(x)]
                 if not any(self.search.knows(numbers, negated(each)) for each in plain):
@@ -47,7 +52,10 @@ class Induction:
 
     def base(self, conclusion: Term, *beside: Term) -> Focus:
         goal = self.goal.assuming(*self.reaches(self.start) * self.first).concluding(conclusion)
-        return focus(goal, self.search, *map(build.number, range(self.first)), beside=beside)
+        # What bounds the first member of a sequence may be that the next one is not negative.
+        ahead = 2 * (self.first > 0 and not steps.has_vectors(conclusion))
+        taken = map(build.number, range(self.first + ahead))
+        return focus(goal, self.search, *taken, beside=beside)
 
     def step(self, conclusion: Term, *assumed: Term, beside: tuple[Term, ...] = ()) -> Focus:
         from_first, reach = [build.ge(self.k, self.start)], self.reaches(plus(self.k, 1))

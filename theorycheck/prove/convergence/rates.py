@@ -225,13 +225,13 @@ def rates(goal: Goal, search: Search) -> Iterator[Rate]:
         )
 
 
-def mirrored(term: Term, k: Term, claim: Term) -> Iterator[Term]:
-    """The term with a state at k in the place of its start, in each way."""
+def mirrored(term: Term, k: Term, claim: Term, first: int) -> Iterator[Term]:
+    """The term with a state at k in the place of its start, which is at k = `first` or at 0."""
     for recursion in steps.recursions(claim):
         for start, state in zip(recursion.starts, recursion.at(k), strict=True):
             if start.free and start in visible(term):
                 kept = {each.node: each.node for each in steps.recursions(term)}
                 yield substitute(term, kept | {start: state})
-    firsts = [x for x in members(term) if x.op is Op.CALL and x.args[0] is ZERO]
-    if firsts:
-        yield substitute(term, {x: x.with_args(k) for x in firsts})
+    early = [x for x in members(term) if x.op is Op.CALL and x.args[0].op is Op.NUMBER]
+    for lag in dict.fromkeys((first, 0)) if early else ():
+        yield substitute(term, {x: x.with_args(plus(k, x.args[0].data - lag)) for x in early})

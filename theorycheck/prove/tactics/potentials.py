@@ -29,7 +29,7 @@ def _guesses(rate: Rate) -> Iterator[Rate]:
         yield rate
     for each in large.args if large.op is Op.ADD else (large,):
         if rate.k not in each.free:
-            found = mirrored(each, rate.k, noise.without_means(claim))
+            found = mirrored(each, rate.k, noise.without_means(claim), rate.induction.first)
             yield from (rate.adding(noise.inside_means(x)) for x in found)
     if rate.factor is ONE and steps.sums_up_to(claim, rate.t):
         yield rate

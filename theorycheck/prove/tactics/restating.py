@@ -142,7 +142,7 @@ def _by_the_distance(goal: Goal, search: Search, t: Term) -> Iterator[Reduction]
         norms = [x for x in _factors(summand) if x.op is Op.NORM]
         powers = [x for x in _factors(summand) if is_geometric(x, t)]
         for start in norms if len(powers) == 1 else ():
-            if (later := next(mirrored(start, t, build.le(*claim)), None)) is None:
+            if (later := next(mirrored(start, t, build.le(*claim), 0), None)) is None:
                 continue
             others = [x for x in norms if x is not start]
             *base, exponent = powers[0].args
