@@ -62,10 +62,17 @@ READ = {
     r"\Pr(|X| > a | Y)": "P(abs(X) > a | Y) almost surely",
     r"\|(x)_+\|": "norm(elementwise(lambda z: max(z, 0), x))",
     r"\|\nabla_x (x^\top A x)\|": "norm(diff(x.T*A*x, x))",
+    r"\sup_{z > 0} (z a - z^2)": "max_over(z*a - z**2, (z: real, 0, oo))",
+    r"\inf_{z > 1} \frac{1}{z - 1}": "min_over(1/(1 + exp(z) - 1), (z: real, -oo, oo))",
+    r"1\{a > 0\} + I(b < 0)": "piecewise(1, a > 0, 0, True) + piecewise(1, b < 0, 0, True)",
+    r"1 (\sum_{k=1}^n u_k)": "1*Sum(u[k], (k, 1, n))",
     r"\min_{\|x\| \le 1} f(x)": "f(argmin(x, f(x), norm(x) <= 1))",
 }
 REFUSED = [
     r"a/bc",
+    r"21\{a > 0\}",
+    r"\operatorname{argmin}_{z > 0} z^2",
+    r"\mathrm{Cov}(X, Y \mid X)",
     r"1,000",
     r"2{,}5 a",
     r"\max_i x_i \cdot b",
@@ -164,6 +171,28 @@ def test_a_letter_that_is_tied_to_the_variable_is_not_taken_for_a_constant(links
 def test_a_macro_that_only_names_itself_does_not_use_itself(links):
     macro = r"\newcommand{\cited}[1]{\typeout{Give \string\cited\space a key}}\cited{x}"
     assert links(macro + DECLARATIONS + r"\[ a = b \]") == ["a == b"]
+
+
+@pytest.mark.parametrize(
+    ("assumed", "meant"),
+    [
+        (r"x_i > i for all i", "for_all((i: integer, 0, n - 1), x[i] > i + 1)"),
+        (r"x_i > 0 for all i = 1, \dots, n", "for_all((i: integer, 0, n - 1), x[i] > 0)"),
+        (r"\forall i \in [n] : x_i > 0", "for_all((i: integer, 0, n - 1), x[i] > 0)"),
+        (
+            r"A_{ij} > 0 for all i, j",
+            "for_all((i: integer, 0, n - 1), for_all((j: integer, 0, n - 1), A[i, j] > 0))",
+        ),
+        (
+            r"x_i > 0 for all i \ge 2",
+            "for_all([i: nonnegative integer], Implies(2 <= i and 0 <= i - 1 < n, x[i - 1] > 0))",
+        ),
+    ],
+)
+def test_a_hypothesis_on_every_entry(links, assumed, meant):
+    declared = DECLARATIONS.replace("%tc check", f"%tc assume {assumed}\n%tc check")
+    (link,) = links(declared + r"\[ x^\top A x \ge 0 \]")
+    assert link.startswith(f"if {meant}")
 
 
 def test_independence_at_each_index_is_not_that_of_two_families(links):

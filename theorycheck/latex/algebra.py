@@ -68,6 +68,39 @@ def _addends(term: Term) -> list[Term]:
     return [x for each in term.args for x in _addends(each)] if term.op is Op.ADD else [term]
 
 
+def counts_entries(body: Term, variable: Term) -> bool:
+    if not variable.data.integer or variable.is_matrix:
+        return False
+    picks, index = (Op.ENTRY, Op.ROW, Op.COLUMN, Op.CALL, Op.ORACLE), shifted(variable, -1)
+    return any(part.op in picks and index in part.args for part in walk(body))
+
+
+def from_zero(body: Term, variable: Term) -> Term:
+    """Entries count from 0 in a term, and the engine knows their ranges best in that form."""
+    return substitute(body, {shifted(variable, k): shifted(variable, k + 1) for k in range(-2, 2)})
+
+
+def for_all(symbols: Sequence[Term], premises: Sequence[Term], body: Term) -> Term:
+    """The number of an entry runs over a plain range from 0, as in a claim file."""
+    for symbol in (each for each in symbols if counts_entries(body, each)):
+        index, lows, highs, others = shifted(symbol, -1), set[Term](), set[Term](), []
+        for premise in (part for each in premises for part in build.conjuncts(each)):
+            small, large = premise.args if premise.op in (Op.LE, Op.LT) else (ZERO, ZERO)
+            end, own = (small, large) if large in (symbol, index) else (large, small)
+            if own in (symbol, index) and evident.is_integer(end) and end.free.isdisjoint(symbols):
+                inwards = (premise.op is Op.LT) * (1 if own is large else -1)
+                (lows if own is large else highs).add(shifted(end, inwards - (own is symbol)))
+            else:
+                others.append(premise)
+        has_room = symbol.data.sign in (None, "nonnegative", "positive")
+        if has_room and lows == {ZERO} and len(highs) == 1:
+            inner = for_all([each for each in symbols if each is not symbol], others, body)
+            k, inner = build.bind(symbol, from_zero(inner, symbol), *highs)
+            return build.quantified(Op.FOR_ALL, [k], build.implies(within(k, ZERO, *highs), inner))
+    claimed = build.implies(build.all_of(*premises), body) if premises else body
+    return build.quantified(Op.FOR_ALL, symbols, claimed) if symbols else claimed
+
+
 def with_plain_indices(term: Term) -> Term:
     sums = (each for each in walk(term) if each.op is Op.ADD and evident.is_integer(each))
     return substitute(term, {each: shifted(each, 0) for each in sums})

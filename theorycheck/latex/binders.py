@@ -4,10 +4,12 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from theorycheck.language import build, evident, limiting
+from theorycheck.language.definedness import conditions
 from theorycheck.language.errors import ClaimError
 from theorycheck.language.interop.formula import Formula
 from theorycheck.language.interop.lower import placeholder
 from theorycheck.language.optimization import argmin
+from theorycheck.language.regularity import is_continuous
 from theorycheck.language.terms import INFINITY, ONE, TRUE, ZERO, Op, Term, substitute, walk
 from theorycheck.latex import algebra, membership, sets
 from theorycheck.latex.cursor import Cursor, Scripts, unclear
@@ -29,6 +31,7 @@ class Range(NamedTuple):
     low: Term | None
     high: Term | None
     other: tuple[str, Items] | None = None  # a relation to another index, which narrows the range
+    is_open: bool = False  # it is all the real numbers above `low`
 
 
 def leading_extreme(cursor: Cursor) -> Term | None:
@@ -59,14 +62,16 @@ def read(cursor: Cursor, *, is_leading: bool = False) -> Term:
         cursor.scope = cursor.scope.binding(each.name, each.variable)
     ended, cursor.ended = cursor.ended, cursor.ended - {each.name.latex for each in ranges}
     given = [cursor.statement(each) for each in constraint]
+    begin = cursor.position
     products = [cursor.sum()] if is_leading else cursor.factors()
     others = [each.other and (each.other[0], cursor.value(each.other[1])) for each in ranges]
     cursor.scope = outer
     cursor.ended = ended | {each.name.latex for each in ranges if each.name in outer.meanings}
     body, variables = products[-1], {each.variable for each in ranges}
     if is_leading and word in _EXTREMES:
-        first = body.args[0] if body.op is Op.ADD else body
-        products = [*first.args[:1], first] if first.op in (Op.MUL, Op.DIV) else []
+        first, *later = body.args if body.op is Op.ADD else (body,)
+        is_whole = cursor.position == begin + 1 or any(variables & each.free for each in later)
+        products = [*first.args[:1], first] if first.op in (Op.MUL, Op.DIV) and not is_whole else []
     for before, after in pairwise(products):
         factor = after.args[-1] if after.op in (Op.MUL, Op.DIV, Op.MATMUL) else None
         is_outside = (
@@ -147,22 +152,20 @@ def _bound(word: str, body: Term, each: Range, scripts: Scripts, given: list[Ter
         return best if word.startswith("arg") else substitute(body, {variable: best})
     low, high = (each.low, each.high) if each.low and each.high else (ONE, _size(body, each))
     op = _EXTREMES.get(word, Op.SUM if word == r"\sum" else Op.PRODUCT)
+    if each.is_open and not _extends_to_the_end(body, variable):
+        inside = build.apply("exp", variable)
+        body = substitute(body, {variable: inside if low is ZERO else build.add(low, inside)})
+        low = build.neg(INFINITY)
     if op in (Op.SUM, Op.PRODUCT) and (low.is_infinite or high.is_infinite):
         return limiting.endless(op, body, variable, low, high)
-    if low is ONE and _picks(body, algebra.shifted(variable, -1)):
-        body, low, high = _from_zero(body, variable), ZERO, algebra.shifted(high, -1)
+    if low is ONE and algebra.counts_entries(body, variable):
+        body, low, high = algebra.from_zero(body, variable), ZERO, algebra.shifted(high, -1)
     return build.over(op, body, variable, low, high)
 
 
-def _picks(body: Term, index: Term) -> bool:
-    picks = (Op.ENTRY, Op.ROW, Op.COLUMN, Op.CALL, Op.ORACLE)
-    return any(part.op in picks and index in part.args for part in walk(body))
-
-
-def _from_zero(body: Term, variable: Term) -> Term:
-    """Entries count from 0 in a term, and the engine knows sums over them best in that form."""
-    near = {algebra.shifted(variable, k): algebra.shifted(variable, k + 1) for k in range(-2, 2)}
-    return substitute(body, near)
+def _extends_to_the_end(body: Term, variable: Term) -> bool:
+    """Whether its extremes over an open range are those over the closed one."""
+    return is_continuous(body, variable) and all(variable not in x.free for x in conditions(body))
 
 
 def _sizes(body: Term, each: Range) -> set[Term]:
@@ -210,7 +213,8 @@ def _ranges(cursor: Cursor, word: str, scripts: Scripts) -> list[Range]:
             raise ClaimError(f"The range ${written(below)}$ is not read.", r"Write \sum_{i=1}^n.")
         ends = cursor.value(low[0]), cursor.value(scripts.above[0])
         return [_range(name, scope, *ends, True) for name in split(names, ",")]
-    return (is_sum and _pairs(cursor, below)) or over(cursor, below, counts=is_sum)
+    pairs = _pairs(cursor, below) if is_sum else []
+    return pairs or over(cursor, below, counts=is_sum, may_be_open=word in _EXTREMES)
 
 
 def _pairs(cursor: Cursor, below: Items) -> list[Range]:
@@ -232,7 +236,7 @@ def _pairs(cursor: Cursor, below: Items) -> list[Range]:
     return [narrowed] if is_new[0] else []
 
 
-def over(cursor: Cursor, below: Items, *, counts: bool) -> list[Range]:
+def over(cursor: Cursor, below: Items, *, counts: bool, may_be_open: bool = False) -> list[Range]:
     """From `i`, `i \\in [n]`, `i = 1, ..., n`, `1 \\le i \\le n`, `k \\ge 0` or `x \\in R^d`."""
     scope = cursor.scope
     sides, signs = split(below, *RELATIONS), [item.text for item in below if item.is_(*RELATIONS)]
@@ -258,6 +262,8 @@ def over(cursor: Cursor, below: Items, *, counts: bool) -> list[Range]:
             low = algebra.shifted(low, 1) if is_strict[0] else low
             high = algebra.shifted(high, -1) if is_strict[1] else high
             return [_range(name, scope, low, high, integer) for name in names]
+        if may_be_open and signs == [">"]:
+            return [_range(name, scope, low, high, False)._replace(is_open=True) for name in names]
     raise ClaimError(
         f"The range ${written(below)}$ is not read.", r"Give both ends, as in 1 \le i \le n."
     )

@@ -17,7 +17,7 @@ _KINDS = {
     **dict.fromkeys(("P", "Pr", "Prob", f"{DOUBLE}{{P}}", f"{BOLD}{{P}}"), "chance"),
     **dict.fromkeys(("Var", "var", f"{DOUBLE}{{V}}"), "variance"),
     **dict.fromkeys(("Cov", "cov"), "covariance"),
-    **dict.fromkeys((f"{DOUBLE}{{1}}", f"{DOUBLE}{{I}}", f"{BOLD}{{1}}"), "indicator"),
+    **dict.fromkeys((f"{DOUBLE}{{1}}", f"{DOUBLE}{{I}}", f"{BOLD}{{1}}", "1", "I"), "indicator"),
 }
 
 
@@ -59,13 +59,15 @@ def _may_be_random(term: Term, scope: Scope) -> bool:
 def read(cursor: Cursor) -> Term | None:
     start, item = cursor.position, cursor.pop()
     kind, scripts = (
-        _KINDS.get(item.text) if item.role in ("letter", "word") else None,
+        _KINDS.get(item.text) if item.role in ("letter", "word", "digit") else None,
         cursor.scripts(),
     )
     is_enclosed = cursor.next.is_(*ENCLOSING)
     if kind == "indicator":
         event = scripts.below or (cursor.next.parts[0] if is_enclosed else ())
-        if any(each.is_(*RELATIONS) for each in descendants(event)):
+        event = event[0].parts[0] if len(event) == 1 and event[0].is_(r"\{ \}") else event
+        is_plain = item.text in ("1", "I")  # it may well be a factor of a sum over i = 1, ..., n
+        if any(each.is_(*RELATIONS) for each in (event if is_plain else descendants(event))):
             cursor.position += not scripts.below
             return build.piecewise((ONE, cursor.statement(event)), (ZERO, TRUE))
     is_bare = item.role == "letter" and item.text in ("E", "P")
@@ -146,9 +148,9 @@ def _bare_mean(cursor: Cursor, start: int) -> Term:
 
 def _applied(cursor: Cursor, kind: str, items: Items, start: int) -> Term:
     body, *conditions = conditioned(items)
-    if len(conditions) > 1 or (conditions and kind not in ("mean", "chance")):
+    if len(conditions) > 1 or (conditions and kind == "covariance"):
         raise ClaimError(
-            "Only an expectation or a probability is read with a condition.",
+            "Only an expectation, a variance or a probability is read with a condition.",
             "Write it with expectations.",
         )
     if kind == "chance":
@@ -163,6 +165,8 @@ def _applied(cursor: Cursor, kind: str, items: Items, start: int) -> Term:
         is_event = any(item.is_(*RELATIONS) for item in conditions[0])
         read = cursor.statement if is_event else cursor.value
         given = [Formula(read(part)) for part in split(conditions[0], ",")]
+        if kind == "variance":
+            return variance(values[0], given).term
         return mean_of(values[0].term, given)
     if kind in ("mean", "chance"):
         return mean_of(values[0].term)

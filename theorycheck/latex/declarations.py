@@ -8,7 +8,7 @@ from theorycheck.language import build, evident, oracles
 from theorycheck.language.definedness import conditions, within
 from theorycheck.language.errors import ClaimError
 from theorycheck.language.terms import ZERO, Op, Sign, Term, walk
-from theorycheck.latex import binders, chance, letters, members, parser, sets
+from theorycheck.latex import algebra, binders, chance, letters, members, parser, sets
 from theorycheck.latex.items import KEYWORD, Item, Items, descendants, split, with_names, written
 from theorycheck.latex.parser import Parser
 from theorycheck.latex.scope import INDEX, Name, Scope
@@ -234,8 +234,7 @@ def _stripped(pick: Term) -> tuple[Term, ...]:
 
 def for_every(symbols: Sequence[Term], premises: Sequence[Term], body: Term) -> Term:
     given = [*premises, *(c for c in index_conditions(body) if not c.free.isdisjoint(symbols))]
-    claimed = build.implies(build.all_of(*given), body) if given else body
-    return build.quantified(Op.FOR_ALL, symbols, claimed)
+    return algebra.for_all(symbols, given, body)
 
 
 def quantifier(scope: Scope, items: Items) -> tuple[Items, Scope, list[Term], list[Term]]:

@@ -116,6 +116,8 @@ def _quantified(cursor: Cursor, items: Items, scope: Scope) -> Term:
     for variable in reversed(variables.values()):
         bound = fresh(variable, substitute(body, {variable: build.zero_like(variable)}))
         body = substitute(body, {variable: bound})
+        if is_universal and body.op is Op.IMPLIES and len(variables) == 1:
+            return algebra.for_all([bound], body.args[:1], body.args[1])
         body = build.quantified(Op.FOR_ALL if is_universal else Op.EXISTS, [bound], body)
     return body
 

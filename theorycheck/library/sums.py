@@ -10,12 +10,15 @@ from theorycheck.library.notation import (
     PI,
     call,
     constant,
+    equal,
     integers,
+    reals,
     total,
     when,
 )
 
 n, k = integers("n k")
+a, b, s = reals("a b s")
 EXPONENTS = tuple(Fraction(p, 2) for p in (-1, 1, -3, -4, -6))
 # Euler's constant lies between these.
 _GAMMA = Fraction(5772156649015328, 10**16), Fraction(5772156649015329, 10**16)
@@ -82,3 +85,11 @@ def binomial() -> Parts:
     y = Formula(build.binomial(n.term, k.term))
     for bound in (y >= (n / k) ** k, y <= (EULER * n / k) ** k, y <= n**k, y <= 2**n):
         yield when(k >= 1, k <= n, bound)
+    yield when(k >= 1, k <= n, y * call("factorial", k) <= n**k)
+
+
+@theorem("the binomial theorem", n, a, b, s, source="Mathlib: add_pow")
+def binomial_theorem() -> Parts:
+    term = Formula(build.binomial(n.term, k.term)) * a**k * b ** (n - k)
+    tilted = total(term * call("exp", s * k), k, 0, n)
+    yield when(n >= 0, equal(tilted, (a * call("exp", s) + b) ** n))

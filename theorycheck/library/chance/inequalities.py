@@ -73,6 +73,11 @@ def lyapunov() -> Parts:
     yield when(0 < p, p <= q, integrable(abs(F) ** q), _at_most(_length(F, p), _length(F, q)))
 
 
+@theorem(_JENSEN, F, source="From `mean_of_a_product`, for the root and 1")
+def mean_of_a_root() -> Parts:
+    yield when(surely(0 <= F), integrable(F), _at_most(mean(sqrt(F)), sqrt(mean(F))))
+
+
 @theorem("the Paley–Zygmund inequality", F, t, source="From `mean_of_a_product`, for F 1{F > t}")
 def paley_zygmund() -> Parts:
     given = integrable(F), integrable(F**2), 0 <= t, t <= mean(F)
@@ -110,6 +115,8 @@ def gaussian_length() -> Parts:
 LOWER_TAILS = cues(paley_zygmund, chance(F > t), chance(F >= t))
 FACTS = [
     *cues(hoelder_for_means, _length(F, p) * _length(G, q)),
+    *cues(paley_zygmund, chance(F > t) * mean(F**2), mean(F**2) * chance(F > t)),
+    *cues(mean_of_a_root, mean(sqrt(F))),
     *cues(minkowski_for_means, _length(F + G, p)),
     *cues(lyapunov, _length(F, p) <= _length(F, q)),
     *cues(norm_of_a_mean, *(norm(mean(M), k) for k in ("euclidean", "spectral", "nuclear"))),

@@ -17,8 +17,9 @@ from theorycheck.library.linear_algebra.notation import (
     spectral,
     symmetric,
     x,
+    y,
 )
-from theorycheck.library.notation import equal, for_all, has, identity, matrices, when
+from theorycheck.library.notation import equal, for_all, has, identity, inner, matrices, when
 
 (F,) = matrices("F", m, n)
 _PENROSE = "The definition, by Penrose's four equations"
@@ -42,6 +43,13 @@ def no_kernel() -> Parts:
 def invertible_factor() -> Parts:
     for product in (S * T, T * S):
         yield when(has(product, "invertible"), has(S, "invertible"))
+
+
+@theorem(
+    "a left inverse is a right inverse", S, T, source="Mathlib: mul_eq_one_comm", about=[S * T]
+)
+def two_sided_inverse() -> Parts:
+    yield when(equal(S * T, identity(n)), equal(T * S, identity(n)))
 
 
 @theorem("an invertible factor cancels", S, A, B, source="Multiply by the inverse")
@@ -71,6 +79,20 @@ def invertible_by_rank() -> Parts:
 def determinant_lemma() -> Parts:
     small = identity(m) + F * S.I * A
     yield when(has(S, "invertible"), equal((S + A * F).det(), S.det() * small.det()))
+
+
+@theorem(
+    "the inverse after a change of rank one",
+    S,
+    x,
+    y,
+    source="Multiply by S + x y^T",
+    about=[(S + x * y.T).I],
+)
+def rank_one_update() -> Parts:
+    changed = S + x * y.T
+    said = equal((1 + inner(y, S.I * x)) * (changed.I * x), S.I * x)
+    yield when(has(S, "invertible"), has(changed, "invertible"), said)
 
 
 @theorem(

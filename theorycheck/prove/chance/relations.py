@@ -6,7 +6,7 @@ from functools import partial
 from theorycheck.kernel.arithmetic import gap, is_comparison
 from theorycheck.kernel.goal import Goal
 from theorycheck.kernel.normal import binders
-from theorycheck.language import build, outcomes
+from theorycheck.language import build, evident, outcomes
 from theorycheck.language.terms import ZERO, Op, Term, substitute, walk
 from theorycheck.library.chance import inequalities, orlicz, ranges
 from theorycheck.prove.chance import (
@@ -31,6 +31,9 @@ def bounding_ways(setting: Setting, claim: Term) -> Iterator[Way]:
         return
     yield partial(_assumed, setting, claim)
     yield partial(_by_factors, setting, claim)
+    large = shapes.stripped(claim.args[1])
+    if claim.args[0] is ZERO and large.op is Op.MEAN and evident.is_nonnegative(large.args[0]):
+        yield partial(integrated, setting, claim)  # its value, once worked out, may hide the sign
     algebra = setting.algebra
     typed = [x for side in claim.args for x in _outermost(side)]
     for node in typed:

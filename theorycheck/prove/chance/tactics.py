@@ -7,7 +7,7 @@ from theorycheck.kernel.arithmetic import is_comparison
 from theorycheck.kernel.goal import Goal
 from theorycheck.kernel.normal import binders
 from theorycheck.kernel.normal.means import normal
-from theorycheck.language import build
+from theorycheck.language import build, outcomes
 from theorycheck.language.terms import ZERO, Op, Term, substitute, walk
 from theorycheck.prove.chance import (
     named,
@@ -46,11 +46,22 @@ def values(goal: Goal, search: Search) -> Iterator[Reduction]:
             "", parts, labels=("Bound each:",) * len(parts), final=True, justify=by_cases
         )
     elif _concerns_means(goal):
+        yield from _shared_equally(goal, small)
         claim, inner = goal.conclusion, _focused(goal, search)
         if plan := attempt(first, bounding_ways(inner.setting, claim)):
             yield _reduction(inner.close(plan), goal, search)
         elif equations := _values(inner.setting, claim):
             yield _rewriting(inner, claim, equations, is_final=True)
+
+
+def _shared_equally(goal: Goal, small: Term) -> Iterator[Reduction]:
+    """As the two tails of one variable do."""
+    parts, bound = [shapes.stripped(each) for each in small.args], goal.conclusion.args[-1]
+    are_chances = all(x.op is Op.MEAN and outcomes.event_of(x.args[0]) for x in parts)
+    if small.op is Op.ADD and are_chances and not has_chance(bound):
+        share = build.div(bound, build.number(len(parts)))
+        goals = tuple(goal.concluding(build.le(each, share)) for each in small.args)
+        yield Reduction("", goals, labels=("Bound each:",) * len(parts), justify=by_cases)
 
 
 def comparisons(goal: Goal, search: Search) -> Iterator[Reduction]:

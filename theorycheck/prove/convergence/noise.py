@@ -111,11 +111,14 @@ def _mean_of(goal: Goal, term: Term) -> Term | None:
 
 
 def _said_of(goal: Goal, term: Term) -> Iterator[Term]:
-    """What the hypotheses say of the means of an answer, with the means left out."""
-    for hypothesis in goal.hypotheses if outcomes.is_answer(term) else ():
+    """What the hypotheses say of the means of a random vector, with the means left out."""
+    for hypothesis in goal.hypotheses:
         for said in build.conjuncts(outcomes.consequent(hypothesis)):
             if said.op in (Op.LE, Op.EQ) and said.args[0].op is Op.MEAN:
                 said = said.with_args(outcomes.at(said.args[0], OUTCOME), said.args[1])
+                if not outcomes.is_answer(term):
+                    yield from [said] * (term in walk(said))
+                    continue
                 for general in (x for x in walk(said) if x.data == term.data):
                     changes = {general: term, general.args[3]: term.args[3]}
                     yield substitute(said, changes)

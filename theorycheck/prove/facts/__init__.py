@@ -41,6 +41,7 @@ TIERS: tuple[tuple[Source, ...], ...] = (
         norms.other_products,
         spectra.perturbations,
         sums.closed_forms,
+        sums.binomial_sums,
         sums.terms,
         special_values.gamma,
         special_values.angles,

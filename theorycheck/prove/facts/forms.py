@@ -101,6 +101,11 @@ def _halves(word: Word, middle: Word) -> Iterator[Word]:
             yield word[cut + len(middle) :]
 
 
+def _vector_sums(goal_terms: GoalTerms) -> list[Term]:
+    """The normal form takes them apart, once they stand in an inner product."""
+    return [term for term in goal_terms.typed if term.op is Op.SUM and term.is_matrix]
+
+
 def _probes(goal_terms: GoalTerms, form: Form) -> list[list[Term]]:
     """The vectors at which to try a form, grouped by shape."""
     algebra, words = goal_terms.algebra, goal_terms.algebra.words
@@ -110,6 +115,7 @@ def _probes(goal_terms: GoalTerms, form: Form) -> list[list[Term]]:
         if term.op is Op.INNER or (term.op is Op.NORM and term.data == "euclidean")
         for argument in term.args
     ]
+    found += _vector_sums(goal_terms)
     middles = list(algebra.matrix(form.matrix).terms) if form.matrix else [()]
     for atom in goal_terms.atoms:
         word = words.of_atom.get(atom, ())
@@ -136,7 +142,8 @@ def _probes(goal_terms: GoalTerms, form: Form) -> list[list[Term]]:
 def _forms(goal_terms: GoalTerms) -> list[Form]:
     words = goal_terms.algebra.words
     products = (words.of_atom[atom] for atom in goal_terms.atoms if atom in words.of_atom)
-    if all(any(is_unit(words.plain(letter)) for letter in word) for word in products):
+    are_entries = all(any(is_unit(words.plain(letter)) for letter in word) for word in products)
+    if are_entries and not _vector_sums(goal_terms):
         return []  # single entries say nothing about each other
     return [_PLAIN, *_positive_matrices(goal_terms)][:_MAX_FORMS]
 

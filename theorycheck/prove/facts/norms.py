@@ -7,7 +7,7 @@ from theorycheck.kernel.normal.words import is_unit
 from theorycheck.language import build
 from theorycheck.language.interop.formula import Formula
 from theorycheck.language.logic import outright
-from theorycheck.language.terms import ONE, ZERO, NormKind, Op, Term
+from theorycheck.language.terms import ONE, TWO, ZERO, NormKind, Op, Term
 from theorycheck.library import norms
 from theorycheck.prove.facts.goal_terms import Fact, GoalTerms, cited, derived
 
@@ -23,6 +23,25 @@ def bare(term: Term) -> Term:
     return bare(term.args[0]) if term.op in (Op.NAMED, Op.GUARD, Op.NEG) else term
 
 
+def _as_sums(matrix: Term) -> Iterator[Term]:
+    """As typed; and AB - CD as (A - C)B + C(B - D), for any number of factors."""
+    if matrix.op is not Op.ADD:
+        return
+    yield matrix
+    if len(matrix.args) == 2 and matrix.args[1].op is Op.NEG:
+        old, new = (_factors(bare(each)) for each in matrix.args[::-1])
+        if matrix.args[0].op is not Op.NEG and [x.shape for x in old] == [x.shape for x in new]:
+            changed = (k for k in range(len(old)) if old[k] is not new[k])
+            steps = [build.mul(*old[:k], build.sub(new[k], old[k]), *new[k + 1 :]) for k in changed]
+            yield from [build.add(*steps)] * (len(steps) > 1)
+
+
+def _factors(term: Term) -> list[Term]:
+    if term.op is Op.MATPOW and term.args[1] is TWO:
+        return [term.args[0]] * 2
+    return [x for each in term.args for x in _factors(each)] if term.op is Op.MATMUL else [term]
+
+
 def triangle(goal_terms: GoalTerms) -> Iterator[Fact]:
     algebra, found = goal_terms.algebra, norms_in(goal_terms)
     for a, b, c in combinations(found, 3):
@@ -34,7 +53,7 @@ def triangle(goal_terms: GoalTerms) -> Iterator[Fact]:
                     sides = (x <= y + z) & (y <= x + z) & (z <= x + y)
                     yield derived(entry.title, sides, entry.at(a.args[0], second))
     for whole in found:
-        if (inside := bare(whole.args[0])).op is Op.ADD:
+        for inside in _as_sums(bare(whole.args[0])):
             entry, parts = (
                 norms.triangle[whole.data],
                 [build.norm(x, whole.data) for x in inside.args],

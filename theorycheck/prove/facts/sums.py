@@ -9,10 +9,20 @@ from theorycheck.kernel.errors import RejectedError
 from theorycheck.kernel.inference import SCHEMAS
 from theorycheck.kernel.normal import binders
 from theorycheck.kernel.normal.binders import outside_binders
+from theorycheck.kernel.normal.powers import is_call
 from theorycheck.kernel.normal.ratio import UNITY
 from theorycheck.language import build
 from theorycheck.language.interop.formula import Formula
-from theorycheck.language.terms import RELATIONS, Op, Term, free_symbols, substitute, walk
+from theorycheck.language.terms import (
+    ONE,
+    RELATIONS,
+    ZERO,
+    Op,
+    Term,
+    free_symbols,
+    substitute,
+    walk,
+)
 from theorycheck.library import Citation, numbers, sums
 from theorycheck.library.notation import call, constant, equal
 from theorycheck.prove.facts.goal_terms import Fact, GoalTerms, cited, derived
@@ -82,6 +92,28 @@ def closed_forms(goal_terms: GoalTerms) -> Iterator[Fact]:
                     yield fact
                     goal_terms.typed += outside_binders(fact.statement.args[1])
                     break
+
+
+def binomial_sums(goal_terms: GoalTerms) -> Iterator[Fact]:
+    """Powers that rise with the index make a^k, those that fall b^(n - k), and exp makes s."""
+    algebra = goal_terms.algebra
+    for node in (x for x in goal_terms.typed if x.op is Op.SUM and x.is_scalar):
+        k, parts = node.bound[0], [x for x in walk(node.args[0]) if node.bound[0] in x.free]
+        if not any(x.op is Op.BINOMIAL for x in parts):
+            continue
+        a, b, s = ONE, ONE, ZERO
+        for power in (x for x in parts if x.op is Op.POW or is_call(x, "exp")):
+            rate = algebra.tidy(
+                build.sub(*(substitute(power.args[-1], {k: x}) for x in (ONE, ZERO)))
+            )
+            if power.op is not Op.POW:
+                s = build.add(s, rate)
+            elif algebra.is_positive(-algebra.scalar(rate)):
+                b = build.mul(b, build.power(power.args[0], build.neg(rate)))
+            else:
+                a = build.mul(a, build.power(power.args[0], rate))
+        if k not in a.free | b.free:
+            yield from cited(sums.binomial_theorem, node.args[2], *map(algebra.tidy, (a, b, s)))
 
 
 def terms(goal_terms: GoalTerms) -> Iterator[Fact]:

@@ -27,14 +27,20 @@ def has_a_topic(statement: Term) -> bool:
         or (term.op is Op.NORM and term.data in ("sum", "nuclear"))
         or (term.op is Op.FOR_ALL and len(term.bound) == 2 and term.bound[0].data.integer)
         or (term.op is Op.MATPOW and not evident.is_integer(term.args[1]))
+        or (term.op is Op.INVERSE and any(map(_is_outer_product, unnamed(term.args[0]).args)))
         for term in walk(statement)
     )
 
 
+def _is_outer_product(term: Term) -> bool:
+    return term.op is Op.MATMUL and term.args[0].columns is ONE
+
+
 def have_a_topic(statements: Sequence[Term]) -> bool:
-    """Two matrices with orthonormal columns are one too: there are angles between them."""
-    frames = (each for each in statements if each.op is Op.EQ and each.args[1].op is Op.IDENTITY)
-    return any(map(has_a_topic, statements)) or len(set(frames)) > 1
+    """Two matrices with orthonormal columns are one too, for their angles; and a square one."""
+    frames = {each for each in statements if each.op is Op.EQ and each.args[1].op is Op.IDENTITY}
+    is_square = any(factors(each.args[0])[0].shape == each.args[1].shape for each in frames)
+    return any(map(has_a_topic, statements)) or len(frames) > 1 or is_square
 
 
 def calls_for_theorems(goal: Goal) -> bool:

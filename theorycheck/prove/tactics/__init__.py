@@ -99,12 +99,14 @@ TACTICS = (
         about=(Op.MEAN,),
         idea="bound the average by Jensen's inequality",
     ),
+    Tactic(averages.from_the_minimiser, uses=1, about=(Op.SUM,)),
     Tactic(averages.best, uses=1, about=(Op.MIN_OVER,)),
     Tactic(supports.vanishing, uses=5, about=(Op.CALL,)),
     Tactic(orthogonality.conjugacy, uses=1, about=(Op.ITERATE,)),
     Tactic(history.from_an_index, uses=1, about=_RUNS, idea="induct over the whole past"),
     Tactic(history.through_the_sum, uses=1, about=(Op.CALL,)),
     Tactic(degenerate.empty_totals, uses=1, about=(Op.PIECEWISE,)),
+    Tactic(sides.take_out_a_root, uses=1, shows_goal=True, about=(Op.ORACLE,)),
     Tactic(
         estimation.by_formulas, uses=7, idea="add up what the class says at the points in sight"
     ),
@@ -142,6 +144,7 @@ TACTICS = (
     ),
     Tactic(coordinates.beside_sums, uses=1),
     Tactic(pointwise.with_logarithms, uses=3, about=(Op.APPLY,)),
+    Tactic(sides.isolate, uses=2, about=(Op.APPLY,)),
     Tactic(mean_values.of_any_function, uses=5, about=(Op.ORACLE,)),
     Tactic(
         tangents.at_each_point, uses=3, shows_goal=True, about=_TOTALS, idea="compare term by term"
@@ -153,6 +156,7 @@ TACTICS = (
     Tactic(totals.below_the_total, uses=1, about=_TOTALS),
     Tactic(limiting.some_constant, uses=1, about=(Op.EXISTS,)),
     Tactic(mean_values.rolle, uses=1, about=(Op.EXISTS,)),
+    Tactic(tangents.with_weights, uses=1, about=(Op.SUM,), idea="compare term by term"),
     Tactic(termwise.compare, uses=3, shows_goal=True, idea="compare term by term"),
     Tactic(theorems.backwards, uses=2),
     Tactic(theorems.invertible, uses=1),

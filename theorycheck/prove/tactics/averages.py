@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from theorycheck.kernel.goal import Goal
-from theorycheck.kernel.normal.binders import at
+from theorycheck.kernel.normal.binders import at, outside_binders
 from theorycheck.kernel.normal.ratio import product
 from theorycheck.language import build, oracles, outcomes
 from theorycheck.language.calculus.derivatives import differential
@@ -14,7 +14,7 @@ from theorycheck.language.terms import ONE, TWO, ZERO, Op, Term, substitute
 from theorycheck.prove.convergence.focus import focus
 from theorycheck.prove.convergence.quantities import Quantities
 from theorycheck.prove.convergence.replacing import bounded, in_the_mean, replacing
-from theorycheck.prove.goals import Reduction
+from theorycheck.prove.goals import Reduction, with_side_conditions
 from theorycheck.prove.script import Justify, Script, cite
 from theorycheck.prove.search import Search
 from theorycheck.prove.steps import has_vectors, members, plus, times, visible
@@ -206,3 +206,23 @@ def _least(average: _Average, least: Term, script: Script) -> None:
     for position in range(3, len(script.parts) - 1):
         script.learn(position)
     average.establish(script, script.use(cite("extreme_bounds", least)), average.j)
+
+
+def from_the_minimiser(goal: Goal, search: Search) -> Iterator[Reduction]:
+    """An average has a flat tangent there. Its members don't, and each needs its own."""
+    for least in (h for h in goal.hypotheses if oracles.is_query(h, "minimizer")):
+        (point, function, *others), changes, sides = least.args, {}, []
+        if others or function.data.origin != "average" or not function.data.is_differentiable:
+            continue
+        for total in (x for x in outside_binders(goal.conclusion) if x.op is Op.SUM):
+            value = total.args[0]
+            if oracles.is_query(value, "value") and value.args[0] is not point:
+                step = build.sub(value.args[0], point)
+                tangent = build.inner(oracles.slope(value.args[1], point), step)
+                changes[total] = total.with_args(build.sub(value, tangent), *total.args[1:])
+                flat = build.inner(oracles.slope(function, point), step)
+                sides.append(goal.concluding(build.eq(flat, ZERO)))
+        if changes and not members(*changes):
+            rest = goal.concluding(substitute(goal.conclusion, changes))
+            reason = "Take away the tangents at {0}, which add up to nothing."
+            yield with_side_conditions(reason, sides, rest, point)

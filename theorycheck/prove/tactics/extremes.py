@@ -9,14 +9,14 @@ from theorycheck.kernel.goal import Goal
 from theorycheck.kernel.normal import binders
 from theorycheck.kernel.normal.algebra import Algebra
 from theorycheck.kernel.normal.binders import outside_binders
-from theorycheck.kernel.normal.powers import is_call
+from theorycheck.kernel.normal.powers import is_call, is_transcendental
 from theorycheck.language import build
 from theorycheck.language.calculus.derivatives import differential
 from theorycheck.language.definedness import conditions, is_infinite, within
 from theorycheck.language.errors import ClaimError
 from theorycheck.language.functions import is_whole
 from theorycheck.language.regularity import is_continuous
-from theorycheck.language.terms import ONE, TRUE, ZERO, Op, Term, free_symbols, walk
+from theorycheck.language.terms import ONE, TRUE, ZERO, Op, Term, free_symbols, substitute, walk
 from theorycheck.library import Citation
 from theorycheck.prove.goals import Reduction, with_side_conditions
 from theorycheck.prove.script import (
@@ -84,6 +84,9 @@ def unfold(goal: Goal, search: Search) -> Iterator[Reduction]:
     algebra, rest, sides, shown = search.algebra(goal), goal, [], []
     extremes = [term for term in outside_binders(*goal.terms) if term.op in _EXTREMES]
     choices: list[tuple[Citation, Term]] = []
+    # The solver can't put one value for another inside exp or log.
+    hidden = set(walk(*(x for x in outside_binders(goal.conclusion) if is_transcendental(x))))
+    reached: dict[Term, Term] = {}
     for term in extremes:
         (variable,), (body, low, high) = term.bound, term.args
         sides += [goal.concluding(condition) for condition in conditions(term)]
@@ -93,6 +96,7 @@ def unfold(goal: Goal, search: Search) -> Iterator[Reduction]:
         if finite and (variable.data.integer or is_continuous(body, variable)):
             facts = [inside, build.eq(term, there)]
             choices.append((cite("extreme_reached", term), z))
+            reached |= {term: there} if term in hidden else {}
         elif (level := _level(algebra, goal.conclusion, term)) is not None:
             beyond = build.gt if term.op is Op.MAX_OVER else build.lt
             facts = [build.implies(beyond(term, level), build.all_of(inside, beyond(there, level)))]
@@ -114,9 +118,11 @@ def unfold(goal: Goal, search: Search) -> Iterator[Reduction]:
         for term, tried in points.items():
             universal = script.use(cite("extreme_bounds", term))
             script.specialise((universal, [point]) for point in tried)
+        script.rewrite(reached)
         script.part(-1)
 
     if extremes:
+        rest = rest.concluding(substitute(rest.conclusion, reached))
         reason = "An extreme bounds every value in its range."
         if any(each.op is Op.IMPLIES for each in shown):
             reason += " If it passes a level, so does the value at some point:"

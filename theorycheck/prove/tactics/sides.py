@@ -1,6 +1,7 @@
 """Doing the same to both sides of a relation."""
 
 from collections.abc import Iterator
+from functools import partial
 from math import lcm
 
 from theorycheck.kernel.arithmetic import gap, is_comparison
@@ -13,6 +14,7 @@ from theorycheck.language.terms import TWO, ZERO, Op, Term, walk
 from theorycheck.library import exponentials, numbers
 from theorycheck.prove.goals import Reduction, with_side_conditions
 from theorycheck.prove.script import (
+    Script,
     by_adding,
     by_citing,
 )
@@ -173,6 +175,52 @@ def transform(goal: Goal, search: Search) -> Iterator[Reduction]:
             reason = "Both sides are positive; take logarithms."
             justify = by_citing(*exponentials.log_increasing.at(*conclusion.args))
             yield Reduction(reason, (goal.concluding(logs),), justify=justify)
+
+
+def isolate(goal: Goal, search: Search) -> Iterator[Reduction]:
+    """Solve for the logarithm of a sum or an extreme, and apply exp, to get at its terms."""
+    conclusion, algebra = goal.conclusion, search.algebra(goal)
+    if not is_comparison(conclusion):
+        return
+    value = gap(algebra, conclusion)
+    for atom in (x for x in algebra.ring.atoms_of(value) if is_call(x, "log") and x.args[0].bound):
+        slope, inside = value.slope(algebra.ring.index(atom)), atom.args[0]
+        if not (slope and (algebra.is_positive(slope) or algebra.is_positive(-slope))):
+            continue
+        level = algebra.readable(algebra.scalar(atom) - value / slope)
+        order = 1 if algebra.is_positive(slope) else -1
+        rest = conclusion.with_args(*(algebra.tidy(build.apply("exp", level)), inside)[::order])
+        solved = conclusion.with_args(*(level, atom)[::order])
+
+        def justify(script: Script, solved: Term = solved) -> None:
+            with script.having(solved):
+                script.follows(*exponentials.increasing.at(*solved.args))
+            script.scaled(solved)
+
+        reason = "Solve for {0}, and apply exp."
+        yield Reduction(reason, (goal.concluding(rest),), (atom,), justify=justify)
+
+
+def take_out_a_root(goal: Goal, search: Search) -> Iterator[Reduction]:
+    """A norm may be a factor of both sides, as after Cauchy–Schwarz, and hide in its square."""
+    if goal.conclusion.op is not Op.LE:
+        return
+    algebra = search.algebra(goal)
+    value = gap(algebra, goal.conclusion)
+    for index in value.indices:
+        degree, radicand = algebra.radicals.get(index, (1, value))
+        if degree == 2 and (slope := value.slope(index)) and slope.constant is None:
+            root = algebra.ring.atom(algebra.ring.atoms[index])
+            if (others := (value - slope * root) / radicand) and others.bottom == value.bottom:
+                shown, larger = algebra.readable(root), algebra.readable(others * root)
+                rest = goal.concluding(build.le(algebra.readable(-slope), larger))
+                justify = partial(_multiplied, shown)
+                yield Reduction("Take out the factor {0}.", (rest,), (shown,), justify=justify)
+
+
+def _multiplied(factor: Term, script: Script) -> None:
+    script.learn(0)
+    script.combine((factor, script.parts[0].goal.conclusion))
 
 
 def clear(goal: Goal, search: Search) -> Iterator[Reduction]:

@@ -34,7 +34,7 @@ from theorycheck.prove.tactics.limiting import on_doubts
 from theorycheck.prove.tactics.pointwise import Point, Pointwise
 from theorycheck.prove.tactics.sides import square
 
-_SHARES = tuple(map(Fraction, ("1", "0", "1/2", "1/3", "2/3")))
+_SHARES = tuple(map(Fraction, ("1", "0", "1/2", "1/3", "2/3", "2")))
 _MAX_WEIGHTS, _MAX_TRIED = 3, 3
 Weights = dict[Term, Ratio]  # of the sums or integrals
 
@@ -74,6 +74,17 @@ def at_each_point(goal: Goal, search: Search) -> Iterator[Reduction]:
     nodes = totals_in(search, goal, value)
     if nodes and not _is_termwise(list(algebra.ring.atoms_of(value))):
         yield from _Tangent(goal, search, nodes[-1]).reductions()
+
+
+def with_weights(goal: Goal, search: Search) -> Iterator[Reduction]:
+    """For polynomials too, if the value of a sum is assumed, as that of probabilities is."""
+    algebra = search.algebra(goal)
+    if goal.conclusion.op is not Op.LE or any(map(is_transcendental, walk(goal.conclusion))):
+        return
+    equations = (h for h in goal.hypotheses if is_comparison(h) and h.op is Op.EQ)
+    if any(totals_in(search, goal, gap(algebra, h)) for h in equations):
+        for node in totals_in(search, goal, gap(algebra, goal.conclusion))[-1:]:
+            yield from _Tangent(goal, search, node).reductions()
 
 
 def _is_termwise(atoms: Sequence[Term]) -> bool:
@@ -157,7 +168,7 @@ class _Tangent:
         logs = [w for t, w in claim.weights.items() if any(is_call(s, "log") for s in walk(t))]
         moves = [NOUGHT, *(w * sign for w in logs[:1] or [UNITY] for sign in (1, -1))]
         for (one, other), share, move in product(combinations(totals, 2), _SHARES, moves):
-            if (rest or (move and share == 1)) and (move or 0 < share < 1):
+            if (rest or (move and share == 1)) and (move or share not in (0, 1)):
                 yield [(rest * share + move, one), (rest * (1 - share) - move, other)]
         if rest:
             yield []
