@@ -184,8 +184,12 @@ def test_a_macro_that_only_names_itself_does_not_use_itself(links):
             "for_all((i: integer, 0, n - 1), for_all((j: integer, 0, n - 1), A[i, j] > 0))",
         ),
         (
+            r"\sum_{j=1}^n A_{ij} = 1 for all i",
+            "for_all((i: integer, 0, n - 1), Sum(A[i, j], (j, 0, n - 1)) == 1)",
+        ),
+        (
             r"x_i > 0 for all i \ge 2",
-            "for_all([i: nonnegative integer], Implies(2 <= i and 0 <= i - 1 < n, x[i - 1] > 0))",
+            "for_all([i: nonnegative integer], Implies(i >= 2 and 0 <= i - 1 < n, x[i - 1] > 0))",
         ),
     ],
 )

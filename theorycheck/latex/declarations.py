@@ -218,10 +218,11 @@ def index_conditions(statement: Term) -> list[Term]:
             indices = tuple(filter(None, [oracles.index_of(pick)]))
         elif pick.op is Op.CALL and pick.data.role != "answer":
             indices = pick.args if pick.data.role == "sequence" else pick.args[1:2]
-        is_free = all(x.free <= statement.free and not chance.is_random(x) for x in indices)
-        if indices and is_free and all(map(evident.is_integer, indices)):
+        if indices and all(evident.is_integer(x) and not chance.is_random(x) for x in indices):
             mentioned = frozenset().union(*(index.free for index in indices))
+            # Of A_{ij} in a sum over j, only the row is asked for.
             own = conditions(pick.with_args(*_stripped(pick)))
+            own = [each for each in own if each.free <= statement.free]
             found += [each for each in own if each.free & mentioned and each.op in (Op.LE, Op.LT)]
     return list(dict.fromkeys(found))
 

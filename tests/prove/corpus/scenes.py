@@ -77,6 +77,7 @@ closed_sums = scene(
 power_sums = scene(
     *(Sum(k**e, (k, 1, n)) for e in (-1, -2, Rational(-1, 2), Rational(1, 2), Rational(-3, 2)))
 )
+binomial_sums = scene(Sum(binomial(n, k) * a**k * x ** (n - k) * exp(k * y), (k, 0, n)))
 split_sums = scene(Sum(1 / (k + 1), (k, 0, t)), Sum(1 / (k + 1), (k, 0, t + 1)))
 sums_of_entries = scene(*(Sum(f, entries) for f in (u[k] ** 2, v[k] ** 2, u[k] * v[k])))
 vectors = scene(norm(u - v), norm(u), norm(v), inner(u, w), inner(v, w))

@@ -136,6 +136,7 @@ TACTICS = (
     Tactic(extremes.unfold, uses=1, shows_goal=True),
     Tactic(iterates.closed_form, uses=2, shows_goal=True, idea="solve the recursion:"),
     Tactic(entries.expand, uses=1, idea="write out the entries"),
+    Tactic(coordinates.beside_entries, uses=2, about=(Op.SUM,)),
     Tactic(
         eigenbasis.diagonalise,
         uses=1,

@@ -80,6 +80,14 @@ def standard_basis(goal: Goal, search: Search) -> Iterator[Reduction]:
         yield Reduction(reason, (rest,), quiet=True, justify=justify)
 
 
+def beside_entries(goal: Goal, search: Search) -> Iterator[Reduction]:
+    """Ahead of any other basis, if the author has summed over a matrix's own entries."""
+    sums = (term for term in walk(goal.conclusion) if term.op is Op.SUM)
+    matrices = (term.args[0] for term in walk(*sums) if term.op is Op.ENTRY)
+    if any(each.op is Op.SYMBOL and not each.is_vector for each in matrices):
+        yield from standard_basis(goal, search)
+
+
 def beside_sums(goal: Goal, search: Search) -> Iterator[Reduction]:
     """The same, ahead of other tactics, if the conclusion has a sum to compare with."""
     if any(term.op is Op.SUM for term in walk(goal.conclusion)):

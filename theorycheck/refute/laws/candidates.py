@@ -12,7 +12,7 @@ from theorycheck.language.statement import Statement
 from theorycheck.language.terms import ONE, ZERO, Op, Term, walk
 from theorycheck.refute.laws.folding import folded
 from theorycheck.refute.laws.model import Column, Model, Scaled, Table, named_laws
-from theorycheck.refute.laws.unrolling import whole
+from theorycheck.refute.laws.unrolling import OWN_VALUES, whole
 
 _MOST_MEMBERS = 6
 # The numbers of members or steps, and the dimensions, that are aimed at.
@@ -40,6 +40,10 @@ class Candidate(NamedTuple):
         if "axes" in self.pattern or self.pattern == "walsh":
             return ((2, 1), (3, 1), (2, 2), (4, 1)) if self.is_varied else ((1, 2), (1, 3), (1, 4))
         return _TARGETS
+
+    @property
+    def varies_streams(self) -> bool:
+        return self.is_varied and self.pattern in ("sign", "pair", "spike")
 
     @property
     def suits_ties(self) -> bool:
@@ -279,7 +283,9 @@ def model_of(candidate: Candidate, statement: Statement, bare: Model) -> Model:
             for member in range(count):
                 blocks[block, member if is_repeated else None, False].append(slot(variable, member))
         else:
-            blocks[block, None, is_repeated].append(slot(variable))
+            is_endless = role == "stream" and not (answers or name in hints.alike)
+            own = OWN_VALUES if is_endless and candidate.varies_streams else ()
+            blocks[block, None, is_repeated] += [slot(variable, each) for each in (*own, None)]
     tables = (_table(candidate.pattern, slots, key[2]) for key, slots in blocks.items())
     return bare._replace(tables=tuple(tables))
 

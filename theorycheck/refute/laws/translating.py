@@ -22,7 +22,13 @@ from theorycheck.refute.laws.folding import folded
 from theorycheck.refute.laws.means import Means
 from theorycheck.refute.laws.sources import Source
 from theorycheck.refute.laws.sufficient import sufficient
-from theorycheck.refute.laws.unrolling import UnsizedError, calls, has_chance, unrolled
+from theorycheck.refute.laws.unrolling import (
+    UnsizedError,
+    calls,
+    has_chance,
+    unrolled,
+    with_exceptions_apart,
+)
 from theorycheck.refute.unknowns.minimisers import solved
 from theorycheck.refute.unknowns.rewriting import UnfitError
 
@@ -41,7 +47,7 @@ class Translator:
         return self._translated(term, 0)
 
     def stronger(self, hypothesis: Term) -> Term:
-        return self._translated(without_minimisers(hypothesis), 1)
+        return self._translated(with_exceptions_apart(without_minimisers(hypothesis)), 1)
 
     def weaker(self, conclusion: Term) -> Term:
         """A mean that would fold to a number stays a sum, so that a script has it to check."""

@@ -7,10 +7,11 @@ from theorycheck.evaluate import OutOfReach
 from theorycheck.language import build, evident, outcomes
 from theorycheck.language.iteration import Recursion
 from theorycheck.language.logic import has_sign
-from theorycheck.language.terms import QUANTIFIERS, RANGES, TRUE, Op, Term
-from theorycheck.refute.laws.folding import at, folded
+from theorycheck.language.terms import QUANTIFIERS, RANGES, TRUE, Op, Term, substitute, walk
+from theorycheck.refute.laws.folding import FALSE, at, folded
 from theorycheck.refute.problem import spans
 
+OWN_VALUES = range(3)  # these members of an endless family may differ from all the later ones
 _MOST_CASES = 64
 _MOST_STEPS = 8
 
@@ -79,6 +80,17 @@ def _cases(quantifier: Term, values: range) -> Term:
     kept = (k for k in values if at(inside, first, k) is TRUE)
     join = build.all_of if quantifier.op is Op.FOR_ALL else build.any_of
     return folded(join(*(at(body, first, k) for k in kept)))
+
+
+def with_exceptions_apart(hypothesis: Term) -> Term:
+    """A stronger "for all" over endless members: at each that has its own values, and the rest."""
+    if hypothesis.op is not Op.FOR_ALL or not hypothesis.bound[0].data.integer or spans(hypothesis):
+        return hypothesis
+    tests = {k: build.eq(hypothesis.bound[0], build.number(k)) for k in OWN_VALUES}
+    if not set(tests.values()) <= set(walk(hypothesis)):
+        return hypothesis
+    others = substitute(hypothesis.args[0], dict.fromkeys(tests.values(), FALSE))
+    return build.all_of(_cases(hypothesis, OWN_VALUES), folded(hypothesis.with_args(others)))
 
 
 def _state(iterate: Term) -> Term:

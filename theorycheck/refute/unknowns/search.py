@@ -116,6 +116,10 @@ class _Search:
                     found = self.run(made, budget, describes=budget is at_length and not position)
                     if found.growth or found.undefined:
                         return self.summary()
+        if any(found.is_thin for _, found in self.tried.values()):
+            # Hypotheses that can't be met for long on a line may be met in the plane, with effort.
+            for made in [each for each in promising if each.plan.size != 1][:1]:
+                self.run(made, replace(BUDGETS[self.effort], climb=0))
         return self.summary()
 
     def _rank(self, made: Narrowed) -> tuple[bool, ...]:
