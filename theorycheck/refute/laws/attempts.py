@@ -14,7 +14,7 @@ from theorycheck.language.errors import ClaimError
 from theorycheck.language.logic import atoms, premises
 from theorycheck.language.minimisers import says_it_exists
 from theorycheck.language.statement import Statement
-from theorycheck.language.terms import TRUE, Op, Term, Unknown, free_symbols, walk
+from theorycheck.language.terms import ONE, TRUE, ZERO, Op, Term, Unknown, free_symbols, walk
 from theorycheck.refute.constants.attack import with_premises
 from theorycheck.refute.judge.margins import margin_of
 from theorycheck.refute.laws.candidates import Candidate, model_of
@@ -210,13 +210,13 @@ def _easier(hypothesis: Term) -> Iterator[Term]:
     """Hypotheses that go with it, for which there are recipes."""
     if hypothesis.op is Op.PROPERTY and hypothesis.data == "symmetric":
         yield from symmetry_of(hypothesis.args[0])
-    if hypothesis.op is Op.EQ and any(
-        side.op is Op.SCALE and side.args[1].op is Op.IDENTITY for side in hypothesis.args
-    ):
-        first, second = (
-            side.args[0]
-            if side.op is Op.SCALE and side.args[1].op is Op.IDENTITY
-            else build.entry(side, build.number(0))
-            for side in hypothesis.args
-        )
-        yield folded(build.eq(first, second))
+    if hypothesis.op is Op.EQ and any(multiples := [_of_the_identity(x) for x in hypothesis.args]):
+        pairs = zip(multiples, hypothesis.args, strict=True)
+        yield folded(build.eq(*(each or build.entry(side, ZERO) for each, side in pairs)))
+
+
+def _of_the_identity(matrix: Term) -> Term | None:
+    """The multiple that it is."""
+    if matrix.op is Op.SCALE and matrix.args[1].op is Op.IDENTITY:
+        return matrix.args[0]
+    return ONE if matrix.op is Op.IDENTITY else None

@@ -12,9 +12,9 @@ from theorycheck.language.statement import Statement
 from theorycheck.language.terms import ONE, ZERO, Op, Term, walk
 from theorycheck.refute.laws.folding import folded
 from theorycheck.refute.laws.model import Column, Model, Scaled, Table, named_laws
-from theorycheck.refute.laws.unrolling import OWN_VALUES, whole
+from theorycheck.refute.laws.unrolling import whole
 
-_MOST_MEMBERS = 6
+_MOST_MEMBERS, _SINGLED_OUT = 6, 3
 # The numbers of members or steps, and the dimensions, that are aimed at.
 _TARGETS = ((1, 1), (2, 2), (2, 1), (1, 2), (3, 1), (1, 3), (3, 2), (4, 1), (2, 3), (3, 3), (6, 6))
 _WALSH = ((-1, -1, 1, 1), (-1, 1, -1, 1), (1, -1, -1, 1))
@@ -31,19 +31,23 @@ class Candidate(NamedTuple):
     pattern: str  # a key of `_PATTERNS` or `_SCALED`
     is_apart: bool = False  # all variables are independent, and not just those that must be
     is_varied: bool = False  # the members of a family have different laws
+    is_shifted: bool = False  # no variable is centred, though the hypotheses seem to ask for that
+    is_joint: bool = False  # all variables read the same draws, as nothing keeps them apart
 
     @property
     def targets(self) -> tuple[tuple[int, int], ...]:
         """Laws on the axes tell most where just one kind of size is large."""
         if self.pattern == "product":
             return ((2, 1), (2, 2))
+        if self.pattern == "rare axes":
+            return ((1, 1), (1, 2), (1, 3))
         if "axes" in self.pattern or self.pattern == "walsh":
             return ((2, 1), (3, 1), (2, 2), (4, 1)) if self.is_varied else ((1, 2), (1, 3), (1, 4))
         return _TARGETS
 
     @property
     def varies_streams(self) -> bool:
-        return self.is_varied and self.pattern in ("sign", "pair", "spike")
+        return self.is_varied and self.pattern in ("constant", "sign", "pair", "spike")
 
     @property
     def suits_ties(self) -> bool:
@@ -60,7 +64,9 @@ CANDIDATES = (
     Candidate("constant"),
     Candidate("sign"),
     Candidate("pair"),
+    Candidate("constant", is_varied=True, is_shifted=True),
     Candidate("spike"),
+    Candidate("pair", is_joint=True),
     Candidate("sign", is_apart=True),
     Candidate("pair", is_apart=True),
     Candidate("coin", is_apart=True),
@@ -69,7 +75,10 @@ CANDIDATES = (
     Candidate("axes"),
     Candidate("axes", is_varied=True),
     Candidate("signed axes", is_varied=True),
+    Candidate("rare axes"),
     Candidate("triple"),
+    Candidate("cycle"),
+    Candidate("pair", is_varied=True, is_shifted=True),
     Candidate("walsh", is_varied=True),
     Candidate("product", is_varied=True),
     Candidate("sign", is_apart=True, is_varied=True),
@@ -172,6 +181,15 @@ def _general(count: int) -> Callable[[list[_Slot]], Law]:
     return law
 
 
+def _cycle(slots: list[_Slot]) -> Law:
+    """They have one law, and yet can't be exchanged."""
+    if len(slots) < 2 or len({slot.key for slot in slots}) > 1:
+        raise OutOfReach("no variables are said to have the same law")
+    values = [slots[0].symbol(f"value {k}") for k in range(3)]
+    values[0] = neg(add(*values[1:])) if slots[0].is_centred else values[0]
+    return [ONE] * 3, [[values[(k + turn) % 3] for k in range(3)] for turn in range(len(slots))]
+
+
 def _coin(slots: list[_Slot]) -> Law:
     if any(slot.is_centred for slot in slots):
         raise OutOfReach("a coin is not centred")
@@ -179,7 +197,7 @@ def _coin(slots: list[_Slot]) -> Law:
     return _odds(slots, 2), [[build.zero_like(one), one] for one in ones]
 
 
-def _axes(slots: list[_Slot], *, is_signed: bool = False) -> Law:
+def _axes(slots: list[_Slot], *, is_signed: bool = False, least: int = 2) -> Law:
     """Just one entry of one variable is not 0. In a matrix it is on the diagonal."""
     if not is_signed and any(slot.is_centred for slot in slots):
         raise OutOfReach("the law is not centred")
@@ -187,7 +205,7 @@ def _axes(slots: list[_Slot], *, is_signed: bool = False) -> Law:
     for slot in slots:
         size = _positive(f"size {slot.variable.data.name}")
         places += [(slot, mul(size, unit)) for unit in _units(slot.variable)]
-    if not 1 < len(places) <= _MOST_MEMBERS:
+    if not least <= len(places) <= _MOST_MEMBERS:
         raise OutOfReach("there are too few entries, or too many")
     zeros = [build.zero_like(slot.variable) for slot in slots]
     values = [
@@ -207,9 +225,17 @@ def _units(variable: Term) -> Iterator[Term]:
         yield Term(Op.MATRIX, entries, shape=variable.shape)
 
 
-def _signed_axes(slots: list[_Slot]) -> Law:
-    odds, values = _axes(slots, is_signed=True)
+def _signed_axes(slots: list[_Slot], least: int = 2) -> Law:
+    odds, values = _axes(slots, is_signed=True, least=least)
     return odds * 2, [[*own, *map(neg, reversed(own))] for own in values]
+
+
+def _rare_axes(slots: list[_Slot]) -> Law:
+    """It can be isotropic, with tails as heavy as one likes."""
+    if all(slot.variable.is_scalar for slot in slots):
+        raise OutOfReach("a spike is the same")
+    odds, values = _signed_axes(slots, least=1)
+    return [*odds, _odds(slots, 2)[1]], [[*own, build.zero_like(own[0])] for own in values]
 
 
 def _walsh(slots: list[_Slot]) -> Law:
@@ -239,10 +265,12 @@ _PATTERNS: dict[str, tuple[str, Callable[[list[_Slot]], Law]]] = {
     "sign": ("fair signs", _sign),
     "pair": ("laws on two outcomes", _general(2)),
     "triple": ("laws on three outcomes", _general(3)),
+    "cycle": ("laws on three outcomes", _cycle),
     "spike": ("rare spikes", _spike),
     "coin": ("coins", _coin),
     "axes": ("laws on the axes", _axes),
     "signed axes": ("laws on the axes", _signed_axes),
+    "rare axes": ("laws on the axes", _rare_axes),
     "product": ("functions of two independent variables", _product),
     "walsh": ("signs that are only pairwise independent", _walsh),
 }
@@ -265,10 +293,13 @@ def model_of(candidate: Candidate, statement: Statement, bare: Model) -> Model:
     def slot(variable: Term, member: int | None = None) -> _Slot:
         name = variable.data.name
         key = hints.alike.get(name) or f"{name} {member}"
-        return _Slot(variable, member, key, name in hints.centred, bool(hints.groups[name]))
+        is_centred = name in hints.centred and not candidate.is_shifted
+        return _Slot(variable, member, key, is_centred, bool(hints.groups[name]))
 
     if candidate.pattern in _SCALED:
         return bare._replace(scaled=tuple(_scaled(candidate.pattern, slot(v)) for v in variables))
+    if candidate.is_joint:
+        return bare._replace(tables=(_joint(candidate.pattern, list(map(slot, variables)), hints),))
     blocks: dict[tuple[object, int | None, bool], list[_Slot]] = defaultdict(list)
     for variable in variables:
         name, role = variable.data.name, variable.data.role
@@ -284,10 +315,30 @@ def model_of(candidate: Candidate, statement: Statement, bare: Model) -> Model:
                 blocks[block, member if is_repeated else None, False].append(slot(variable, member))
         else:
             is_endless = role == "stream" and not (answers or name in hints.alike)
-            own = OWN_VALUES if is_endless and candidate.varies_streams else ()
+            own = (
+                _singled_out(variable, statement) if is_endless and candidate.varies_streams else []
+            )
             blocks[block, None, is_repeated] += [slot(variable, each) for each in (*own, None)]
     tables = (_table(candidate.pattern, slots, key[2]) for key, slots in blocks.items())
     return bare._replace(tables=tuple(tables))
+
+
+def _singled_out(stream: Term, statement: Statement) -> list[int]:
+    """The members with values of their own: those that the claim names, and then the first."""
+    calls = (x for x in walk(statement.conclusion) if x.op is Op.CALL and x.data == stream.data)
+    named = whole(*(x.args[1] for x in calls if x.args[1].free <= statement.conclusion.free))
+    return sorted(list(dict.fromkeys((*(k for k in named if k >= 0), 1, 0, 2)))[:_SINGLED_OUT])
+
+
+def _joint(pattern: str, slots: list[_Slot], hints: _Hints) -> Table:
+    """Each index gets a new draw. A single variable reads that of the second member."""
+    families = [slot.variable for slot in slots if slot.variable.data.role != "variable"]
+    said = [term for slot in slots for term, _ in hints.groups[slot.variable.data.name]]
+    if len(slots) < 2 or not said or len(set(said)) < len(said):
+        raise OutOfReach("the variables are independent, or others of the laws already tie them")
+    if len({(each.data.role, each.args[2:]) for each in families}) != 1:
+        raise OutOfReach("the families have different members")
+    return _table(pattern, slots, True)
 
 
 def _table(pattern: str, slots: list[_Slot], is_repeated: bool) -> Table:

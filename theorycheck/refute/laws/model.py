@@ -3,7 +3,7 @@
 `verify` calls `realised` with a stored model, so nothing here trusts it.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from theorycheck.evaluate import OutOfReach
@@ -127,7 +127,7 @@ def drawn(statement: Statement, model: Model) -> Drawn:
             requirements = LAWS[sources[variable.data].law].requires(*sources[variable.data][1])
             needed += (_for_each(variable, each) for each in requirements)
     for variable in (each for each in variables if each.data not in formulas):
-        formula = formulas[variable.data] = _formula(variable, model, sources, needed)
+        formula = formulas[variable.data] = _formula(variable, variables, model, sources, needed)
         kind = [is_whole(formula)] if variable.data.integer else []
         kind += [has_sign(formula, variable.data.sign)] if variable.data.sign else []
         needed += (_for_each(variable, outcomes.almost_surely(each)) for each in kind)
@@ -157,25 +157,30 @@ def _for_each(variable: Term, statement: Term) -> Term:
 
 
 def _formula(
-    variable: Term, model: Model, sources: dict[Unknown, Source], needed: list[Term]
+    variable: Term,
+    variables: Sequence[Term],
+    model: Model,
+    sources: dict[Unknown, Source],
+    needed: list[Term],
 ) -> Term:
     """At OUTCOME and INDEX. Its sources and what they need are added."""
     name, pieces = variable.data.name, list[tuple[Term, Term]]()
 
-    def source(label: str, law: Source, is_repeated: bool, shape: Any = ()) -> Term:
+    def source(label: str, law: Source, like: Term | None, shape: Any = ()) -> Term:
+        """With the members of `like`, or else a single draw."""
         if any(INDEX in each.free or has_chance(each) for each in law.parameters):
             raise ValueError("a parameter of a law varies")
-        role: Any = variable.data.role if is_repeated else "variable"
-        sources[unknown := Unknown(f"{label} ", role)] = law
-        return build.call(unknown, *variable.args[: None if is_repeated else 1], shape=shape)
+        sources[unknown := Unknown(f"{label} ", like.data.role if like else "variable")] = law
+        return build.call(unknown, *(like.args if like else variable.args[:1]), shape=shape)
 
     for each in (each for each in model.scaled if each.name == name):
-        draw = source(name, Source(each.law, each.parameters), True, variable.shape)
+        draw = source(name, Source(each.law, each.parameters), variable, variable.shape)
         needed += LAWS[each.law].requires(*each.parameters)
         pieces.append((build.add(each.shift, build.mul(each.scale, draw)), TRUE))
     for number, (weights, columns, is_repeated) in enumerate(model.tables):
         for _, member, values in (column for column in columns if column.name == name):
-            draw = source(f"outcome{number + 1}", Source(TABLE, weights), is_repeated)
+            like = _read_by(variable, variables, columns) if is_repeated else None
+            draw = source(f"outcome{number + 1}", Source(TABLE, weights), like)
             needed += [*(build.gt(p, ZERO) for p in weights), build.eq(build.add(*weights), ONE)]
             tests = [*(build.eq(draw, build.number(k)) for k in range(len(weights) - 1)), TRUE]
             value = build.piecewise(*zip(values, tests, strict=True))
@@ -187,6 +192,14 @@ def _formula(
     if formula.shape != variable.shape or is_loose or any(map(outcomes.is_constant, walk(formula))):
         raise ValueError("a formula does not fit its variable")
     return formula
+
+
+def _read_by(variable: Term, variables: Sequence[Term], columns: Sequence[Column]) -> Term:
+    """Beside a family, a single variable reads the draw of its member 1."""
+    names = {column.name for column in columns}
+    families = (x for x in variables if x.data.name in names and x.data.role != "variable")
+    family = next(families, None) if variable.data.role == "variable" else None
+    return variable if family is None else substitute(family, {INDEX: ONE})
 
 
 def _with_answers(statement: Statement, noises: dict[str, Term]) -> Statement:

@@ -78,7 +78,9 @@ def shown(statement: Statement, model: Model) -> Point:
         for name in (c.name for c in columns if c.member is None and c.name in families):
             kind = "a new draw for each i" if is_repeated else "one and the same draw for every i"
             has_own = any(c.name == name and c.member is not None for c in columns)
-            found[f"{name}[i]"] = kind + f"; later members take the values of {name}" * has_own
+            found[f"{name}[i]"] = kind + f"; those not listed take the values of {name}" * has_own
+        for name in (c.name for c in columns if is_repeated and c.name not in families):
+            found[f"{name}(ω)"] = "its value at the draw for i = 1"
     for name, law, parameters, _, _ in model.scaled:
         draws = f"independent {law}({', '.join(map(text, parameters))}) draws"
         found[f"{name}[i]" if name in families else f"{name}(ω)"] = f"shift + scale * {draws}"

@@ -5,6 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 from math import prod
 
+from theorycheck.evaluate.structure import degree
 from theorycheck.language import build, evident, outcomes
 from theorycheck.language.build import add, all_of, div, eq, le, mul, neg, number, power, sub
 from theorycheck.language.definedness import conditions
@@ -43,12 +44,19 @@ def sufficient(quantifier: Term, means: Means, exact: Callable[[Term], Term]) ->
         if (event := outcomes.event_of(inside)) is not None:
             found.append(_tail(event, outcome, exact(bound), variable, premise, means))
         else:
-            found.append(_light(inside, outcome, exact(bound), variable, means))
+            orders = (each.args for each in build.conjuncts(premise) if each.op in (Op.LE, Op.LT))
+            is_signed = evident.is_nonnegative(variable) or (ZERO, variable) in orders
+            found.append(_light(inside, outcome, exact(bound), variable, means, is_signed))
     return None if None in found else all_of(*filter(None, found))
 
 
-def _light(growth: Term, outcome: Term, bound: Term, s: Term, means: Means) -> Term | None:
-    """For E exp(s X) <= exp(v s² / 2), with a scalar or a vector s."""
+def _light(
+    growth: Term, outcome: Term, bound: Term, s: Term, means: Means, is_signed: bool
+) -> Term | None:
+    """For E exp(s X) <= exp(m s + v s² / 2), or without m for a vector s.
+
+    If it `is_signed`, then s is not negative, and a mean below m will do.
+    """
     if not all(each.op is Op.APPLY and each.data == "exp" for each in (growth, bound)):
         return None
     line, square, length = growth.args[0], bound.args[0], s
@@ -59,13 +67,21 @@ def _light(growth: Term, outcome: Term, bound: Term, s: Term, means: Means) -> T
         value = line.args[line.args[0] is s] if is_linear else s
     else:
         value = at(line, s, 1) if _order(line, s) == 1 or line is ZERO else s
-    if s in value.free or _order(square, length) != 2:
+    if s in value.free:
+        return None
+    if _order(square, length) == 2:
+        drift, variance, starts = ZERO, mul(TWO, at(square, length, 1)), TRUE
+    elif s.is_scalar and degree(square, s) == 2:
+        right, left = at(square, s, 1), at(square, s, -1)
+        drift, variance = div(sub(right, left), TWO), add(right, left)
+        starts = eq(at(square, s, 0), ZERO)
+    else:
         return None
     if (proxy := _proxy(value, outcome, means)) is None:
         return None
     means.notes[_LIGHT] = None
-    centred = eq(outcomes.mean(value, outcome), ZERO)
-    return all_of(centred, le(proxy, mul(TWO, at(square, length, 1))))
+    centred = (le if is_signed and s.is_scalar else eq)(outcomes.mean(value, outcome), drift)
+    return all_of(centred, le(proxy, variance), *[starts] * (starts is not TRUE))
 
 
 def _order(term: Term, variable: Term) -> int | None:
@@ -84,7 +100,7 @@ def _order(term: Term, variable: Term) -> int | None:
 
 
 def _proxy(value: Term, outcome: Term, means: Means) -> Term | None:
-    """A variance proxy, if the mean is 0."""
+    """A variance proxy: of a number less its mean, or of a vector whose mean is 0."""
     factor, draw = (
         value.args if value.op in (Op.SCALE, Op.MUL) and len(value.args) == 2 else (ONE, value)
     )

@@ -8,10 +8,9 @@ from theorycheck.language import build, evident, outcomes
 from theorycheck.language.iteration import Recursion
 from theorycheck.language.logic import has_sign
 from theorycheck.language.terms import QUANTIFIERS, RANGES, TRUE, Op, Term, substitute, walk
-from theorycheck.refute.laws.folding import FALSE, at, folded
+from theorycheck.refute.laws.folding import FALSE, at, folded, offset
 from theorycheck.refute.problem import spans
 
-OWN_VALUES = range(3)  # these members of an endless family may differ from all the later ones
 _MOST_CASES = 64
 _MOST_STEPS = 8
 
@@ -73,7 +72,7 @@ def unrolled(node: Term) -> Term:
     return folded(Term(op, tuple(parts), shape=node.shape)) if len(parts) > 1 else parts[0]
 
 
-def _cases(quantifier: Term, values: range) -> Term:
+def _cases(quantifier: Term, values: Iterable[int]) -> Term:
     (first, *others), (body,) = quantifier.bound, quantifier.args
     body = build.quantified(quantifier.op, others, body) if others else body
     inside = has_sign(first, first.data.sign) if first.data.sign else TRUE
@@ -86,11 +85,13 @@ def with_exceptions_apart(hypothesis: Term) -> Term:
     """A stronger "for all" over endless members: at each that has its own values, and the rest."""
     if hypothesis.op is not Op.FOR_ALL or not hypothesis.bound[0].data.integer or spans(hypothesis):
         return hypothesis
-    tests = {k: build.eq(hypothesis.bound[0], build.number(k)) for k in OWN_VALUES}
-    if not set(tests.values()) <= set(walk(hypothesis)):
+    equations = (x for x in walk(hypothesis) if x.op is Op.EQ and x.args[1].op is Op.NUMBER)
+    sides = ((x, *offset(x.args[0])) for x in equations)
+    tests = {x: x.args[1].data - shift for x, base, shift in sides if base is hypothesis.bound[0]}
+    if not tests or any(each.denominator != 1 for each in tests.values()):
         return hypothesis
-    others = substitute(hypothesis.args[0], dict.fromkeys(tests.values(), FALSE))
-    return build.all_of(_cases(hypothesis, OWN_VALUES), folded(hypothesis.with_args(others)))
+    others = hypothesis.with_args(substitute(hypothesis.args[0], dict.fromkeys(tests, FALSE)))
+    return build.all_of(_cases(hypothesis, sorted(set(map(int, tests.values())))), folded(others))
 
 
 def _state(iterate: Term) -> Term:

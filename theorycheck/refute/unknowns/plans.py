@@ -13,6 +13,7 @@ from theorycheck.evaluate import Meter, OutOfReach, Undefined
 from theorycheck.language import build
 from theorycheck.language.errors import ClaimError
 from theorycheck.language.oracles import is_function, is_query
+from theorycheck.language.outcomes import consequent
 from theorycheck.language.statement import Statement
 from theorycheck.language.terms import TRUE, Op, Term, walk
 from theorycheck.refute.judge.margins import margin_of
@@ -70,6 +71,7 @@ _THEMES = (
     _Theme(0, "tilted", "quadratic ball"),
 )
 _INTEGRABLE = (_Theme(1, "plain", "humps"), _Theme(1, "plain", "ripple"))
+_LISTED = (_Theme(2, "plain", "ellipse", "listed"),)
 _UNATTAINED = (_Theme(1, "flattened", "hyperbola"),)
 
 
@@ -86,7 +88,8 @@ def plans(statement: Statement) -> Iterator[Plan]:
         t.op is Op.INTEGRAL and any(e.is_infinite for e in t.args[1:]) for t in statement.subterms
     )
     claims_existence = any(each.op is Op.EXISTS for each in walk(statement.conclusion))
-    for theme in (*_INTEGRABLE * is_endless, *_UNATTAINED * claims_existence, *_THEMES):
+    special = (*_INTEGRABLE * is_endless, *_UNATTAINED * claims_existence)
+    for theme in (*special, _THEMES[0], *_LISTED * _has_shaped_members(statement), *_THEMES[1:]):
         sized, fixed = at_size(theme.size)
         has_sets = any(is_query(each, "domain") for each in sized.hypotheses)
         if theme.placement == "touching" and not (has_sets and _has_point_quantifier(sized)):
@@ -104,6 +107,14 @@ def plans(statement: Statement) -> Iterator[Plan]:
                     else:
                         unlikely.append(plan)
     yield from unlikely
+
+
+def _has_shaped_members(statement: Statement) -> bool:
+    """Whether they are matrices, or vectors with given lengths or angles: no table meets that."""
+    said = (consequent(each) for each in statement.hypotheses if each.op is Op.FOR_ALL)
+    measured = walk(*(each for each in said if each.op is Op.EQ and each.args[0].is_scalar))
+    matrices = (each for each in statement.unknowns if not each.is_vector)
+    return any(is_sequence(each) and each.is_matrix for each in (*measured, *matrices))
 
 
 def _has_point_quantifier(statement: Statement) -> bool:

@@ -153,6 +153,7 @@ def narrowed(original: Statement, plan: Plan) -> Narrowed:
     later = tails.Tails(sequences, names)
     plainer = (h if is_about_chance(h) else quadratics.eliminated(h) for h in statement.hypotheses)
     finite = [enough for each in plainer for enough in later.enough_for(each)]
+    finite += sequences.of_each_member(h for h in statement.hypotheses if not is_about_chance(h))
     statement = sequences.explicit(Statement((*domains, *finite), statement.conclusion))
     formulas |= {f"{unknown.name}[k]": (value, TRUE) for unknown, value in sequences.formulas()}
     if plan.style == "periodic":

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from theorycheck.language import build, build_matrices, evident, size_forms
 from theorycheck.language.definedness import only_where_defined, whole, within
 from theorycheck.language.functions import is_whole
 from theorycheck.language.logic import has_sign
+from theorycheck.language.outcomes import consequent
 from theorycheck.language.statement import Statement
-from theorycheck.language.terms import ONE, TRUE, ZERO, Op, Term, Unknown, fresh
+from theorycheck.language.terms import ONE, TRUE, ZERO, Op, Term, Unknown, fresh, substitute, walk
 from theorycheck.refute.unknowns import indices
 from theorycheck.refute.unknowns.indices import is_sequence, shifted
 from theorycheck.refute.unknowns.rewriting import Names, mapped, times
@@ -36,6 +37,7 @@ STYLES = {
     "geometric": Style("geometric", False, "geometric sequences"),
     "power": Style("power", True, "powers of the index"),
     "alternating": Style("alternating", True, "alternating sequences"),
+    "listed": Style("listed", False, "a few members, one after another"),
     "periodic": Style("constant", True, "runs that end in a cycle"),
 }
 
@@ -62,6 +64,22 @@ class Sequences:
         made = mapped(statement, lambda node: self._at(node) if is_sequence(node) else None)
         return replace(made, hypotheses=(*self.needed, *made.hypotheses))
 
+    def of_each_member(self, hypotheses: Iterable[Term]) -> Iterator[Term]:
+        """What is assumed of some members, said of each listed one: so points can be built."""
+        for hypothesis in (h for h in hypotheses if self._form == "listed" and h.op is Op.FOR_ALL):
+            said = consequent(hypothesis)
+            leads = {
+                x: indices.offset(x.args[0], hypothesis.bound[0])
+                for x in walk(said)
+                if is_sequence(x)
+            }
+            known = {x: lead for x, lead in leads.items() if lead is not None}
+            low, high = min(known.values(), default=0), max(known.values(), default=0)
+            for k in range(-low, _SHORTEST - high) if known else ():
+                listed = {x: self._parameters[x.data][k + lead] for x, lead in known.items()}
+                each = substitute(said, listed)
+                yield from [each] * (each.free <= {*hypothesis.free, *self._names.made})
+
     def is_endless(self, term: Term) -> bool:
         return is_sequence(term) and term.data not in self._counts
 
@@ -83,6 +101,8 @@ class Sequences:
         """
         if self._form == "vanishing" and call.data.sign in (None, "nonnegative", "nonpositive"):
             return build.zero_like(call)
+        if self._form == "listed":
+            return self._parameters[call.data][-1]
         last = shifted(self.length, -1)
         if decay is None:
             return self._formula(call, build.sub(call.args[0], last) if self.has_tables else None)
@@ -116,10 +136,10 @@ class Sequences:
     def _declare(self, call: Term) -> tuple[Term, ...]:
         unknown, shape, new = call.data, call.shape or (), self._names.symbol
         if not self.has_tables:
-            first = new(f"{unknown.name}_0", unknown.sign, shape, unknown.integer)
-            if self._form == "alternating":
-                return first, new(f"{unknown.name}_1", unknown.sign, shape, unknown.integer)
-            return (first, new("p")) if self._form == "power" else (first,)
+            count = {"alternating": 2, "listed": _SHORTEST}.get(self._form, 1)
+            names = (f"{unknown.name}_{place}" for place in range(count))
+            own = tuple(new(name, unknown.sign, shape, unknown.integer) for name in names)
+            return (*own, new("p")) if self._form == "power" else own
         size = self._size(unknown)
         sides = (call.rows, size_forms.product(size, call.columns)) if shape else (size, ONE)
         table = build.symbol(unknown.name, shape=(call.rows, size) if call.is_vector else sides)
@@ -134,15 +154,20 @@ class Sequences:
         (index,) = call.args
         if self.has_tables and (call.data in self._counts or self._reach.get(call) is not None):
             return self.early(call)
+        value = self._listed(call) if self._form == "listed" else self.late(call)
         if call.data in self._counts:  # the member that it belongs to has checked the index
-            return self.late(call)
+            return value
         needed = [c for c in (*whole(index), build.le(ZERO, index)) if not evident.is_true(c)]
-        value = self.late(call)
         if self.has_tables:
             inside = self.early(call), build.lt(index, self.length)
             value = build.piecewise(inside, (value, TRUE))
         guarded = build.guard(value, build.all_of(*needed))
         return only_where_defined(guarded, index) if index.op is not Op.SYMBOL else guarded
+
+    def _listed(self, call: Term) -> Term:
+        *first, last = self._parameters[call.data]
+        cases = ((each, build.eq(call.args[0], build.number(k))) for k, each in enumerate(first))
+        return build.piecewise(*cases, (last, TRUE))
 
     def _formula(self, call: Term, exponent: Term | None, factor: Term = ONE) -> Term:
         """A sequence that decays is its first parameter, or its last entry, times a power."""
