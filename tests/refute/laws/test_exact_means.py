@@ -94,7 +94,7 @@ def test_sums_and_maxima_of_independent_copies(law, count, level):
 
 def assumed(hypothesis, law):
     made = drawn(Statement((), folded(hypothesis)), Model(tables=(table(law[0], {"X": law[1]}),)))
-    return Translator(made.sources).stronger(made.statement.conclusion)
+    return Translator(made.sources, is_eased=True).stronger(made.statement.conclusion)
 
 
 @quick
@@ -114,6 +114,22 @@ def test_what_stands_for_sub_gaussianity_implies_it(law, is_mirrored):
     for s in np.linspace(-20, 20, 401):
         growth = sum(float(p) * exp(s * v) for p, v in zip(*law, strict=True))
         assert log(growth) <= least * s**2 / 2 + 1e-12
+
+
+@quick
+@given(laws(), st.sampled_from([Fraction(1, 4), 1, 3]))
+def test_what_stands_for_a_sub_gamma_bound_implies_it(law, scale):
+    s, centre = build.symbol("s"), sum(p * v for p, v in zip(*law, strict=True))
+    rest = sub(ONE, mul(number(scale), s))
+    exponent = add(mul(number(centre), s), build.div(mul(t, power(s, TWO)), mul(TWO, rest)))
+    bound = le(mean(apply("exp", mul(s, X))), apply("exp", exponent))
+    said = build.quantified(Op.FOR_ALL, [s], build.implies(build.lt(ZERO, rest), bound))
+    condition = assumed(said, law).args[0]
+    for at in (Fraction(k, 10) / scale for k in (-30, -5, 1, 5, 9)):
+        proxies = (Fraction(k, 10) for k in range(1, 2000))
+        least = next(each for each in proxies if truth(condition, {t: each, s: at}))
+        growth = sum(float(p) * exp(at * (v - centre)) for p, v in zip(*law, strict=True))
+        assert log(growth) <= least * at**2 / (2 * (1 - scale * at)) + 1e-12
 
 
 @quick

@@ -146,3 +146,4 @@ hedge_upwards = false(mirrored[j] == x[j] * exp(p[j]) / Sum(x[i] * exp(p[i]), en
 steepest = argmin(i, -abs(x[i]), i <= d - 1)
 greedy = true(d * x[steepest] ** 2 >= norm(x) ** 2)
 greedy_takes_all = false(x[steepest] ** 2 >= norm(x) ** 2)
+unattained = false(exists(z, minimizes(z, convex)), for_all(y, convex(y) >= r))

@@ -157,6 +157,7 @@ TACTICS = (
     Tactic(totals.below_the_total, uses=1, about=_TOTALS),
     Tactic(limiting.some_constant, uses=1, about=(Op.EXISTS,)),
     Tactic(mean_values.rolle, uses=1, about=(Op.EXISTS,)),
+    Tactic(closing.by_one_term, once=True, about=(Op.SUM,)),
     Tactic(tangents.with_weights, uses=1, about=(Op.SUM,), idea="compare term by term"),
     Tactic(termwise.compare, uses=3, shows_goal=True, idea="compare term by term"),
     Tactic(theorems.backwards, uses=2),

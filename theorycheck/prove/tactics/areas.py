@@ -57,6 +57,8 @@ def compared(goal: Goal, search: Search) -> Iterator[Reduction]:
     areas = [x for x in outside_binders(*goal.terms) if x.op is Op.INTEGRAL]
     areas = [x for x in areas if _is_of_a_monotone(goal, x)]
     wanted = [x for x in areas if x in outside_binders(goal.conclusion)]
+    if len(wanted) == 2 and search.knows(goal, build.le(wanted[1].args[2], wanted[0].args[2])):
+        wanted.reverse()
     for part in range(2) if wanted else ():
         whole, first, then = wanted[-1], [], []
         low, high = whole.args[1:]

@@ -13,6 +13,7 @@ from theorycheck.language.terms import TRUE, Op
 from theorycheck.library import Citation
 from theorycheck.prove.arithmetic import Attempt, Strength
 from theorycheck.prove.explain.expansions import expansion
+from theorycheck.prove.facts import sums
 from theorycheck.prove.facts.spectra import called_for
 from theorycheck.prove.goals import Reduction
 from theorycheck.prove.linear_algebra.sight import calls_for_theorems
@@ -78,6 +79,11 @@ def with_theorems(goal: Goal, search: Search) -> Iterator[Reduction]:
             with search.budget.share(0.5):
                 found = list(_solved(goal, search, strength))
             yield from found
+
+
+def by_one_term(goal: Goal, search: Search) -> Iterator[Reduction]:
+    """That a sum is at least one of its terms is seen long before a comparison of all of them."""
+    yield from _solved(goal, search, Strength(1, 3, 5_000, 0, sources=((sums.terms,),)))
 
 
 def _solved(goal: Goal, search: Search, strength: Strength | None = None) -> Iterator[Reduction]:

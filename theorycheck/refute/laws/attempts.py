@@ -79,7 +79,7 @@ class Attempts:
                 return None
 
     def _at(self, candidate: Candidate, pins: tuple[tuple[Term, int], ...]) -> Attempt | None:
-        bare = Model(pins, self._part)
+        bare = Model(pins, self._part, is_eased=True)
         if pins not in self._pinned:
             self._pinned[pins] = pinned(self._statement, bare)
         statement = self._pinned[pins]

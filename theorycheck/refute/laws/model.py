@@ -67,12 +67,13 @@ class Model(NamedTuple):
     tables: tuple[Table, ...] = ()
     scaled: tuple[Scaled, ...] = ()
     noises: tuple[tuple[str, Term], ...] = ()  # a stochastic gradient errs by its seed times this
+    is_eased: bool = False  # any bound on exponential moments is met through a sufficient one
 
     @classmethod
     def stored(cls, plain: Any) -> "Model":
-        pins, part, tables, scaled, noises = plain
+        pins, part, tables, scaled, noises, *later = plain
         tables = (Table(p, tuple(map(Column._make, columns)), r) for p, columns, r in tables)
-        return cls(pins, part, tuple(tables), tuple(map(Scaled._make, scaled)), noises)
+        return cls(pins, part, tuple(tables), tuple(map(Scaled._make, scaled)), noises, *later)
 
 
 def opened(statement: Statement) -> Statement:
@@ -113,6 +114,7 @@ class Drawn(NamedTuple):
 
     statement: Statement
     sources: dict[Unknown, Source]
+    is_eased: bool
 
 
 def drawn(statement: Statement, model: Model) -> Drawn:
@@ -134,14 +136,13 @@ def drawn(statement: Statement, model: Model) -> Drawn:
     replace = _Replacer(formulas)
     given = [replace(each, frozenset()) for each in statement.hypotheses]
     hypotheses = dict.fromkeys(map(folded, (*given, *needed)))
-    return Drawn(
-        Statement(tuple(hypotheses), folded(replace(statement.conclusion, frozenset()))), sources
-    )
+    conclusion = folded(replace(statement.conclusion, frozenset()))
+    return Drawn(Statement(tuple(hypotheses), conclusion), sources, model.is_eased)
 
 
 def translated(made: Drawn) -> tuple[Statement, list[str]]:
     """With what a reader should know about the result."""
-    translator = Translator(dict(made.sources))
+    translator = Translator(dict(made.sources), made.is_eased)
     given = (translator.stronger(each) for each in made.statement.hypotheses)
     flat = dict.fromkeys(part for each in given for part in build.conjuncts(each))
     conclusion = translator.weaker(made.statement.conclusion)

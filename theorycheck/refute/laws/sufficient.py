@@ -5,12 +5,11 @@ from dataclasses import replace
 from fractions import Fraction
 from math import prod
 
-from theorycheck.evaluate.structure import degree
 from theorycheck.language import build, evident, outcomes
 from theorycheck.language.build import add, all_of, div, eq, le, mul, neg, number, power, sub
 from theorycheck.language.definedness import conditions
 from theorycheck.language.logic import has_sign
-from theorycheck.language.terms import ONE, TRUE, TWO, ZERO, Op, Term, fresh, substitute
+from theorycheck.language.terms import ONE, TRUE, TWO, ZERO, Op, Term, fresh, substitute, walk
 from theorycheck.refute.laws.folding import at, folded
 from theorycheck.refute.laws.means import Case, Means
 from theorycheck.refute.laws.sources import Source
@@ -21,10 +20,17 @@ _LIGHT = (
     "Sub-Gaussianity is checked by a sufficient condition: the variance of a normal or uniform "
     "law, Hoeffding's lemma, the Kearns-Saul bound for two values, or the even moments."
 )
+_BERNSTEIN = (
+    "A bound on exponential moments is checked by a sufficient condition: at each s, it is above "
+    "a sub-Gaussian bound, or above Bernstein's."
+)
+_RATIONAL = (Op.SYMBOL, Op.ADD, Op.NEG, Op.MUL, Op.DIV, Op.POW)
 _STEPS = "A falling bound on a tail holds everywhere if it holds at each value of the variable."
 
 
-def sufficient(quantifier: Term, means: Means, exact: Callable[[Term], Term]) -> Term | None:
+def sufficient(
+    quantifier: Term, means: Means, exact: Callable[[Term], Term], is_eased: bool
+) -> Term | None:
     """`exact` writes out the expectations inside a random value."""
     if len(quantifier.bound) != 1 or quantifier.bound[0].data.integer:
         return None
@@ -44,19 +50,15 @@ def sufficient(quantifier: Term, means: Means, exact: Callable[[Term], Term]) ->
         if (event := outcomes.event_of(inside)) is not None:
             found.append(_tail(event, outcome, exact(bound), variable, premise, means))
         else:
-            orders = (each.args for each in build.conjuncts(premise) if each.op in (Op.LE, Op.LT))
-            is_signed = evident.is_nonnegative(variable) or (ZERO, variable) in orders
-            found.append(_light(inside, outcome, exact(bound), variable, means, is_signed))
+            given = inside, outcome, exact(bound), variable, means
+            is_gaussian = premise is TRUE and not variable.data.sign
+            eased = _bernstein(*given, premise) if is_eased else None
+            found.append((_light(*given) or eased) if is_gaussian else (eased or _light(*given)))
     return None if None in found else all_of(*filter(None, found))
 
 
-def _light(
-    growth: Term, outcome: Term, bound: Term, s: Term, means: Means, is_signed: bool
-) -> Term | None:
-    """For E exp(s X) <= exp(m s + v s² / 2), or without m for a vector s.
-
-    If it `is_signed`, then s is not negative, and a mean below m will do.
-    """
+def _light(growth: Term, outcome: Term, bound: Term, s: Term, means: Means) -> Term | None:
+    """For E exp(s X) <= exp(v s² / 2), with a scalar or a vector s."""
     if not all(each.op is Op.APPLY and each.data == "exp" for each in (growth, bound)):
         return None
     line, square, length = growth.args[0], bound.args[0], s
@@ -67,21 +69,39 @@ def _light(
         value = line.args[line.args[0] is s] if is_linear else s
     else:
         value = at(line, s, 1) if _order(line, s) == 1 or line is ZERO else s
-    if s in value.free:
-        return None
-    if _order(square, length) == 2:
-        drift, variance, starts = ZERO, mul(TWO, at(square, length, 1)), TRUE
-    elif s.is_scalar and degree(square, s) == 2:
-        right, left = at(square, s, 1), at(square, s, -1)
-        drift, variance = div(sub(right, left), TWO), add(right, left)
-        starts = eq(at(square, s, 0), ZERO)
-    else:
+    if s in value.free or _order(square, length) != 2:
         return None
     if (proxy := _proxy(value, outcome, means)) is None:
         return None
     means.notes[_LIGHT] = None
-    centred = (le if is_signed and s.is_scalar else eq)(outcomes.mean(value, outcome), drift)
-    return all_of(centred, le(proxy, variance), *[starts] * (starts is not TRUE))
+    centred = eq(outcomes.mean(value, outcome), ZERO)
+    return all_of(centred, le(proxy, mul(TWO, at(square, length, 1))))
+
+
+def _bernstein(
+    growth: Term, outcome: Term, bound: Term, s: Term, means: Means, premise: Term
+) -> Term | None:
+    """For any rational exponent, on any range of s. What is left is a question for z3."""
+    if not all(each.op is Op.APPLY and each.data == "exp" for each in (growth, bound)):
+        return None
+    line, exponent = growth.args[0], bound.args[0]
+    if s.is_matrix or not (_order(line, s) == 1 or line is ZERO):
+        return None
+    if any(each.op not in _RATIONAL for each in walk(exponent) if s in each.free):
+        return None
+    value = at(line, s, 1)
+    if (proxy := _proxy(value, outcome, means)) is None:
+        return None
+    mean, half = outcomes.mean(value, outcome), div(power(s, TWO), TWO)
+    room = sub(exponent, mul(s, mean))
+    options = [le(mul(proxy, half), room)]
+    if cases := means.cases(value, outcome):
+        spreads = [sub(case.value, mean) for case in cases]
+        variance = add(*(mul(c.weight, power(x, TWO)) for c, x in zip(cases, spreads, strict=True)))
+        rest = sub(ONE, div(build.maximum(*(mul(s, x) for x in spreads)), number(3)))
+        options.append(all_of(build.lt(ZERO, rest), le(mul(variance, half), mul(rest, room))))
+    means.notes[_BERNSTEIN] = None
+    return build.quantified(Op.FOR_ALL, [s], build.implies(premise, build.any_of(*options)))
 
 
 def _order(term: Term, variable: Term) -> int | None:

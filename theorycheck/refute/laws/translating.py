@@ -38,6 +38,7 @@ class Translator:
     """Raises `UnsizedError` if a symbol must be a number first, or else `OutOfReach`."""
 
     sources: dict[Unknown, Source]
+    is_eased: bool = False
     _done: dict[tuple[Term, int], Term] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -89,7 +90,7 @@ class Translator:
         if (
             side > 0
             and term.op is Op.FOR_ALL
-            and (enough := sufficient(term, self.means, self.exact))
+            and (enough := sufficient(term, self.means, self.exact, self.is_eased))
         ):
             return self.exact(folded(enough))
         for position, part in enumerate(term.args if term.op in RELATIONS else ()):
