@@ -64,12 +64,13 @@ READ = {
     r"\|\nabla_x (x^\top A x)\|": "norm(diff(x.T*A*x, x))",
     r"\sup_{z > 0} (z a - z^2)": "max_over(z*a - z**2, (z: real, 0, oo))",
     r"\inf_{z > 1} \frac{1}{z - 1}": "min_over(1/(1 + exp(z) - 1), (z: real, -oo, oo))",
-    r"1\{a > 0\} + I(b < 0)": "piecewise(1, a > 0, 0, True) + piecewise(1, b < 0, 0, True)",
+    r"1\{a > 0\} + I_{b < 0}": "piecewise(1, a > 0, 0, True) + piecewise(1, b < 0, 0, True)",
     r"1 (\sum_{k=1}^n u_k)": "1*Sum(u[k], (k, 1, n))",
     r"\min_{\|x\| \le 1} f(x)": "f(argmin(x, f(x), norm(x) <= 1))",
 }
 REFUSED = [
     r"a/bc",
+    r"1 (a > 0)",
     r"21\{a > 0\}",
     r"\operatorname{argmin}_{z > 0} z^2",
     r"\mathrm{Cov}(X, Y \mid X)",

@@ -64,9 +64,11 @@ def read(cursor: Cursor) -> Term | None:
     )
     is_enclosed = cursor.next.is_(*ENCLOSING)
     if kind == "indicator":
-        event = scripts.below or (cursor.next.parts[0] if is_enclosed else ())
+        is_plain = item.text in ("1", "I")
+        # After a plain 1 or I, other brackets may hold a factor or a remark, as in "≤ 1 (x > 0)".
+        is_event = cursor.next.is_(r"\{ \}") if is_plain else is_enclosed
+        event = scripts.below or (cursor.next.parts[0] if is_event else ())
         event = event[0].parts[0] if len(event) == 1 and event[0].is_(r"\{ \}") else event
-        is_plain = item.text in ("1", "I")  # it may well be a factor of a sum over i = 1, ..., n
         if any(each.is_(*RELATIONS) for each in (event if is_plain else descendants(event))):
             cursor.position += not scripts.below
             return build.piecewise((ONE, cursor.statement(event)), (ZERO, TRUE))
