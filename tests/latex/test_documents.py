@@ -156,3 +156,25 @@ def test_an_expectation_covers_a_sequence_whose_recursion_is_random(links):
 def test_declarations(links, declarations, display, meant):
     text = LET + "".join(f"%tc let {each}\n" for each in declarations) + f"%tc check\n$${display}$$"
     assert links(text)[-1].startswith(meant)
+
+
+@pytest.mark.parametrize(
+    ("preamble", "is_read"),
+    [
+        ("%tc let 0 < a, b < 1", False),
+        ("%tc let 0 < a, a < b", True),
+        ("%tc let 0 < a, b > 0", True),
+        ("%tc let a, b \\in \\mathbb{N}_0^d", False),
+        ("%tc let a, b > -1\n%tc assume\n\\begin{gather} a > 0 \\\\ -b < 0 \\end{gather}", False),
+        ("%tc let a, b > -1\n%tc assume\n\\begin{gather} a > 0 \\\\ b > 0 \\end{gather}", True),
+    ],
+)
+def test_a_hypothesis_with_two_readings_is_refused(links, preamble, is_read):
+    assert links(preamble + "\n%tc check\n\\[ a b > 0 \\]")[-1].startswith("refused") != is_read
+
+
+def test_a_recursion_from_step_one_keeps_its_first_step(links):
+    declared = "%tc let x_t \\in \\mathbb{R} for all t\n"
+    defined = "%tc define x_t = x_{t-1} + 1 for all t \\ge 1\n"
+    (link,) = links(declared + defined + "%tc check\n\\[ x_1 = x_0 + 1 \\]")
+    assert "t >= 1" in link and "x[t] == x[t - 1] + 1" in link

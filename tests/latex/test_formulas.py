@@ -19,6 +19,8 @@ DECLARATIONS = r"""
 %tc check
 """
 READ = {
+    r"\mleft| a \mright|": "abs(a)",
+    r"(x^T y)^T": "x.T*y",
     r"\frac12 a b^2": "1/2*a*b**2",
     r"a/b \cdot c": "a/b*c",
     r"{a \over b}": "a/b",
@@ -71,6 +73,9 @@ READ = {
 REFUSED = [
     r"a/bc",
     r"1 (a > 0)",
+    r"e^{-T}",
+    r"2^T",
+    r"a^{-\top}",
     r"21\{a > 0\}",
     r"\operatorname{argmin}_{z > 0} z^2",
     r"\mathrm{Cov}(X, Y \mid X)",

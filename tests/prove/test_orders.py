@@ -1,8 +1,9 @@
 """Verdicts on a `lesssim` between formulas, and others that rest on a limit."""
 
 import pytest
+from sympy import Symbol, pi, sin
 
-from theorycheck import check
+from theorycheck import Claim, check, lesssim
 from theorycheck.decide import decide
 from theorycheck.language.packing import pack, unpack
 from theorycheck.language.printing.typeset import typeset, typeset_statement
@@ -89,3 +90,9 @@ def test_partial_sums_have_no_limit_after_a_term_without_a_value(value, claim_th
 def test_an_order_needs_a_value_at_large_sizes(claim_that):
     claim = claim_that("lesssim(log(1000 - n), n)", options="sizes={n: (2, 8)}")
     assert check(claim).verdict == "error"
+
+
+def test_a_real_symbol_is_not_narrowed_to_the_whole_ends_of_its_range():
+    x = Symbol("x", positive=True)
+    claim = Claim("A wave", holds=lesssim(abs(sin(pi * x)), 1 / x), sizes={x: (1, 100)})
+    assert not any(symbol.data.integer for symbol in claim.formal.variables)

@@ -93,8 +93,10 @@ class Pointwise(ThreeValued):
             return self.real_power(base, exponent)
         if is_whole is None:
             raise Undecided("an exponent may be an integer")
-        if not self.is_zero(base):
+        if self.is_negative(base):
             raise Undefined("a negative number is raised to a fractional power")
+        if not self.is_zero(base):
+            raise Undecided("a base is too close to 0")
         if self.is_negative(exponent):
             raise Undefined("0 is raised to a negative power")
         return zero

@@ -60,17 +60,6 @@ class Form(Combination[tuple[int, ...]]):
             self.accumulate([((i, j) if i <= j else (j, i), a * b) for j, b in right.items()])
         return self
 
-    def replacing(self, index: int, replacement: Vector, one: Scalar) -> Form:
-        """The form with a combination in place of one unknown vector."""
-        result = Form()
-        for key, value in self.items():
-            if len(key) == 2 and index in key:
-                left, right = (replacement if i == index else Vector({i: one}) for i in key)
-                result.add_inner(value, left, right)
-            else:
-                result.accumulate([(key, value)])
-        return result
-
 
 def as_squares(form: Form) -> Iterator[tuple[Scalar, Vector] | None]:
     """A quadratic form as a sum of `factor * |vector|**2`, by an exact LDL. None ends a failure."""

@@ -38,12 +38,22 @@ def counting_symbols(statement: Statement, sizes: Sizes) -> dict[Term, Term]:
             for s, entry in sizes.items()
             if all(v.denominator == 1 and v > 0 for v in listed(entry))
         )
-        counts.update(whole)
+        counts.update(each for each in whole if not _is_felt_between_integers(each, statement))
     return {
         size: Term(Op.SYMBOL, data=replace(size.data, integer=True, sign="positive"))
         for size in counts
         if size.op is Op.SYMBOL
     }
+
+
+def _is_felt_between_integers(symbol: Term, statement: Statement) -> bool:
+    """As in sin(pi * x): whole ends of its range must not narrow the claim to whole numbers."""
+    terms = statement.subterms
+    indices = (term.args[k] for term in terms for k in _INDEX_POSITIONS.get(term.op, ()))
+    if any(term.op is Op.QUANTITY for term in terms) or any(symbol in x.free for x in indices):
+        return False
+    periodic = ("sin", "cos", "tan", "floor", "ceiling")
+    return any(x.op is Op.APPLY and x.data in periodic and symbol in x.free for x in terms)
 
 
 def implied_hypotheses(statement: Statement, sizes: Sizes) -> list[Term]:

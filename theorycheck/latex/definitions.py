@@ -72,7 +72,7 @@ def _recursion(
     if others:
         raise ClaimError(f"${written(index)}$ has two letters.", "Write x_{t+1}.")
     own = [each for each in walk(value) if each.op is Op.CALL and each.data == member.data]
-    if (step := next(steps, -1)) == 0 and own:  # x_t from x_{t-1}
+    if (step := next(steps, -1)) == 0 and own and not premises:  # x_t from x_{t-1}
         following = {counter: build.add(counter, build.number(1))}
         member, value = (
             algebra.with_plain_indices(substitute(x, following)) for x in (member, value)

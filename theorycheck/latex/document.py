@@ -12,7 +12,10 @@ from theorycheck.latex import declarations, definitions, items
 from theorycheck.latex.items import Items, descendants
 from theorycheck.latex.macros import Expander
 from theorycheck.latex.scope import Scope
+from theorycheck.latex.spellings import QUANTIFIERS, RELATIONS
 from theorycheck.latex.tokens import COMMENT, Token, source
+
+_STARTS = ("|", r"\|", r"\nabla", r"\sum", r"\prod", r"\int", *QUANTIFIERS)
 
 _DISPLAYS = re.compile(
     r"\\begin\{((?:equation|align|alignat|flalign|gather|multline|eqnarray|displaymath|dmath"
@@ -197,7 +200,13 @@ class Document:
         frame, body = self._frames[-1], found[start:-1]
         if verb := next((each for each in ("assume", "define") if each in self._waiting), None):
             token = self._waiting.pop(verb)
-            for formula in _formulas(items.read(body)):
+            try:
+                formulas = _formulas(items.read(body))
+            except ClaimError as error:
+                self.faults.append((token, error))
+                self._spoil(items.read(body), token)
+                return
+            for formula in formulas:
                 self._declare(Declaration(verb, formula, token._replace(line=formula[0].line)))
             return
         is_checked = self._waiting.pop("check", None) is not None or frame.is_checked
@@ -215,7 +224,16 @@ def _formulas(formula: Items) -> Iterator[Items]:
     """The rows of a display. One that starts with a sign goes on from the row above."""
     rows: list[Items] = []
     for row in filter(None, map(declarations.plain, items.split(formula, "\\\\"))):
-        if rows and row[0].role == "sign" and not row[0].is_("|", r"\|", r"\nabla", r"\sum"):
+        if (
+            rows
+            and row[0].is_("-")
+            and all(len(items.split(x, *RELATIONS)) > 1 for x in (rows[-1], row))
+        ):
+            raise ClaimError(
+                "It is unclear whether a row that starts with a minus continues the one above.",
+                "State each hypothesis in a %tc assume of its own.",
+            )
+        if rows and row[0].role == "sign" and not row[0].is_(*_STARTS):
             rows[-1] += row
         else:
             rows.append(row)

@@ -228,7 +228,7 @@ class _Reader:
 
     def _delimiter(self, token: Token, size: str) -> list[Item]:
         sign = _spelled(source(self.stream.argument(token)))
-        side = "l" if size == r"\left" or size[-1] == "l" else "r" if size[-1] in "tr" else ""
+        side = "l" if size.endswith(("left", "l")) else "r" if size[-1] in "tr" else ""
         if sign in ("|", r"\|"):
             name = "vert" if sign == "|" else "Vert"
             sign = (

@@ -307,7 +307,9 @@ class Parser(Cursor):
                     "$T$ is a symbol here, so this may be a power.", "Write \\top for a transpose."
                 )
             return build.transpose(build.inverse(base) if is_inverse else base)
-        if mark == r"\top" or (mark == "T" and Name("T") not in self.scope.meanings):
+        is_mark = mark == "T" and Name("T") not in self.scope.meanings
+        is_of_vectors = base.op in (Op.SCALAR, Op.INNER)
+        if not is_inverse and (mark == r"\top" or (is_mark and is_of_vectors)):
             return base
         if base.is_matrix and mark in (r"\dagger", "+"):
             return build_matrices.pseudoinverse(base)

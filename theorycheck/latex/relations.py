@@ -51,12 +51,27 @@ def statement(cursor: Cursor, items: Sequence[Item], scope: Scope) -> Term:
     parts = split(items, ",")
     _refuse_commas_in_numbers(items, 3)
     if len(parts) > 1 and all(any(x.is_(*RELATIONS) for x in part) for part in parts):
+        if any(_may_be_a_list(*pair) for pair in pairwise(parts)):
+            raise unclear(items, r"Write a, b \in (0, 1), or join the relations with \land.")
         return build.all_of(*(statement(cursor, part, scope) for part in parts))
     signs = [item for item in items if item.is_(*RELATIONS)]
     if not signs:
         raise ClaimError(f"${written(items)}$ is no statement.", "Write a relation, as in a ≤ b.")
     links = zip(signs, pairwise(split(items, *RELATIONS)), strict=True)
     return build.all_of(*(_link(cursor, sign, *sides, scope) for sign, sides in links))
+
+
+def _may_be_a_list(first: Items, second: Items) -> bool:
+    """As in 0 < a, b < 1, which mostly puts both letters between the bounds."""
+    names = split(first, *RELATIONS)[-1], split(second, *RELATIONS)[0]
+    are_names = all(
+        x and x[0].role == "letter" and all(y.is_("_", "^") for y in x[1:]) for x in names
+    )
+    signs = {item.text for item in (*first, *second) if item.is_(*RELATIONS)}
+    is_one_way = signs <= {"<", r"\le"} or signs <= {">", r"\ge"}
+    return (
+        are_names and is_one_way and first[0].role != "letter" and len(set(map(written, names))) > 1
+    )
 
 
 def _refuse_commas_in_numbers(items: Items, digits: int) -> None:

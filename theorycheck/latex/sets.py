@@ -44,7 +44,11 @@ def space(cursor: Cursor, items: Items) -> Space | None:
         return None
     scripts: Scripts = type(cursor)(items[1:], cursor.scope).scripts()
     below, above = written(scripts.below), (*scripts.above, ())[0]
-    if kind == "N" and (below or written(above)) in ("", "0", "+", "*", ">0"):
+    if (
+        kind == "N"
+        and not (below and above)
+        and (below or written(above)) in ("", "0", "+", "*", ">0")
+    ):
         return Space(
             (), True, "positive" if (below or written(above)).strip("0") else "nonnegative"
         )

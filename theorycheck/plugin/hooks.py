@@ -23,7 +23,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     add = parser.getgroup("theorycheck", "checking claims").addoption
     add("--claims-seed", metavar="N", type=read_seed, default=0, help="the seed (default: 0)")
     add("--claims-effort", choices=EFFORTS, default="normal", help="how hard to try")
-    add("--claims-jobs", metavar="N", type=read_jobs, help="workers (default: one a core)")
+    add("--claims-jobs", metavar="N", type=read_jobs, help="workers (default: one a core, up to 8)")
     add("--claims-timeout", metavar="SECONDS", type=read_limit, help="the guard against hangs")
     add(
         "--claims-memory",

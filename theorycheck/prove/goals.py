@@ -54,13 +54,12 @@ def with_side_conditions(
     main: Goal,
     *terms: Term,
     shown: Term | None = None,
-    quiet: bool = False,
     final: bool = False,
     justify: Callable[[Script], None] | None = None,
 ) -> Reduction:
     goals = (*sides, main)
     labels = (*[None] * (len(goals) - 1), "")
-    return Reduction(reason, goals, terms, labels, shown, quiet, final, justify=justify)
+    return Reduction(reason, goals, terms, labels, shown, final=final, justify=justify)
 
 
 @dataclass(frozen=True)

@@ -54,6 +54,14 @@ def by_cases(script: Script) -> None:
     script.obvious()
 
 
+def citing(citation: Citation, script: Script) -> None:
+    """The parts show what the theorem needs, and its conclusion gives the goal."""
+    for position in range(len(script.parts)):
+        script.learn(position)
+    script.use(citation)
+    script.obvious()
+
+
 class Script:
     """Works on the kernel's next goal. `parts` are the plans for one reduction's goals."""
 

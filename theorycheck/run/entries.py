@@ -67,7 +67,8 @@ def result_of(
     repairs: Sequence[Repair] = (),
     via: Sequence[Row] = (),
 ) -> Result:
-    if isinstance(verdict, Proved):  # a proof shows each line in its turn
+    # A derivation shows each line in its turn. A proof by an example has none.
+    if isinstance(verdict, Proved) and any(s.kind == "heading" for s in verdict.proof.steps):
         via = [Row(hint, verdict.name) for hint in entry.hints]
     carried = {name: getattr(entry, name) for name in _CARRIED_OVER}
     return Result(

@@ -117,7 +117,7 @@ def _with_lemmas(verdict: Verdict, claim: Claim, settings: Settings) -> Verdict:
 def decide_after(
     settings: Settings, proved: Mapping[str, Proved], claim: Claim, place: Workplace
 ) -> Verdict:
-    """The same, without proving again the lemmas, by id, that another worker has proved."""
+    """Decides it, without proving again the lemmas, by id, that another worker has proved."""
     from theorycheck.decide import remember
     from theorycheck.run.describe import id_of
 

@@ -171,11 +171,7 @@ def _by_moments(setting: Setting, claim: Term) -> Plan:
 
 def _by_factors(setting: Setting, claim: Term) -> Plan:
     small, large = map(shapes.stripped, claim.args)
-    need(
-        claim.op is Op.LE
-        and small.op is large.op is Op.PRODUCT
-        and small.args[1:] == large.args[1:]
-    )
+    need(small.op is large.op is Op.PRODUCT and small.args[1:] == large.args[1:])
     index = setting.symbol("i j k", claim, integer=True)
     terms = shapes.at(index, *(binders.at(each, index) for each in (small, large)))
     return setting.deduce(claim, setting.cite(ranges.ordered_ranges.at(*terms, *small.args[1:])[1]))

@@ -28,7 +28,7 @@ def small_values(*terms: Term) -> dict[Term, int]:
         for symbol in free_symbols(*places):
             if symbol in free and symbol.data.integer and symbol not in values:
                 sign = symbol.data.sign
-                value = max(next(numbers), sign in ("positive", "negative", "nonzero"))
+                value = max(next(numbers), int(sign in ("positive", "negative", "nonzero")))
                 values[symbol] = -value if sign in ("negative", "nonpositive") else value
     return values
 

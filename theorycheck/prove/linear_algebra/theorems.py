@@ -13,7 +13,7 @@ from theorycheck.prove.goals import Reduction
 from theorycheck.prove.linear_algebra.instances import instances, is_new
 from theorycheck.prove.linear_algebra.matching import Matcher
 from theorycheck.prove.linear_algebra.sight import Sight, calls_for_theorems, has_a_topic
-from theorycheck.prove.script import Script
+from theorycheck.prove.script import Script, citing
 from theorycheck.prove.search import Search
 
 
@@ -59,14 +59,7 @@ def _by(goal: Goal, citation: Citation, reason: str, *terms: Term) -> Reduction:
     needed = from_library(citation.source, *citation.arguments).hypotheses
     goals = tuple(goal.assuming(*needed[:k]).concluding(each) for k, each in enumerate(needed))
     labels = ("It needs:",) * len(goals)
-    return Reduction(reason, goals, terms, labels, justify=partial(_concluded, citation))
-
-
-def _concluded(citation: Citation, script: Script) -> None:
-    for position in range(len(script.parts)):
-        script.learn(position)
-    script.use(citation)
-    script.obvious()
+    return Reduction(reason, goals, terms, labels, justify=partial(citing, citation))
 
 
 def _invertible_ones(goal: Goal) -> list[Term]:

@@ -12,7 +12,7 @@ from theorycheck.prove import steps
 from theorycheck.prove.convergence.focus import is_a_run
 from theorycheck.prove.convergence.induction import Induction
 from theorycheck.prove.goals import Reduction
-from theorycheck.prove.script import Script
+from theorycheck.prove.script import citing
 from theorycheck.prove.search import Search
 
 
@@ -24,15 +24,8 @@ def _is_endless(node: Term) -> bool:
 def _citing(goal: Goal, citation: Citation, reason: str, shown: Term | None = None) -> Reduction:
     needed = from_library(citation.source, *citation.arguments).hypotheses
     labels = tuple("" if each.op is Op.FOR_ALL else None for each in needed)
-    goals, justify = tuple(map(goal.concluding, needed)), partial(_cited, citation)
+    goals, justify = tuple(map(goal.concluding, needed)), partial(citing, citation)
     return Reduction(reason, goals, labels=labels, shown=shown, justify=justify)
-
-
-def _cited(citation: Citation, script: Script) -> None:
-    for position in range(len(script.parts)):
-        script.learn(position)
-    script.use(citation)
-    script.obvious()
 
 
 def _floors(goal: Goal, k: Term, value: Term) -> Iterator[Term]:

@@ -22,7 +22,7 @@ from theorycheck.prove.calculus import (
     series,
 )
 from theorycheck.prove.goals import Reduction, with_side_conditions
-from theorycheck.prove.script import Script, by_cases, cite
+from theorycheck.prove.script import Script, by_cases, cite, citing
 from theorycheck.prove.search import Search
 
 _NEAR = build.number(Fraction(1, 8))
@@ -42,14 +42,6 @@ def on_doubts(calc: Calculator) -> Iterator[Reduction]:
             goals = tuple(map(calc.goal.assuming, cases))
             yield Reduction("", goals, cases, ("Case {0}:", "Case {1}:"), justify=by_cases)
             return
-
-
-def citing(citation: Citation, script: Script) -> None:
-    """The parts show what it needs, and it gives the goal."""
-    for position in range(len(script.parts)):
-        script.learn(position)
-    script.use(citation)
-    script.obvious()
 
 
 def then(citation: Citation, script: Script) -> None:

@@ -154,7 +154,8 @@ def _seems_false(goal: Goal, search: Search) -> bool:
             h.op in (Op.LE, Op.LT) and h.args == (ZERO, symbol) for h in goal.hypotheses
         )
         size = np.floor(3 * size) + 1 if symbol.data.integer else size
-        values[symbol] = size if is_signed else size * rng.choice([1, 1, -1], _POINTS)
+        signs = [-1] if symbol.data.sign in ("negative", "nonpositive") else [1, 1, -1]
+        values[symbol] = size if is_signed else size * rng.choice(signs, _POINTS)
     with suppress(Undecided, Undefined), np.errstate(all="ignore"):
         floats = Floats(values, meter=Meter(1e5))
         small, large = map(floats.value, goal.conclusion.args)

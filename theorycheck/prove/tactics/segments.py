@@ -12,10 +12,10 @@ from theorycheck.language.calculus.derivatives import differential
 from theorycheck.language.definedness import conditions
 from theorycheck.language.regularity import is_continuous
 from theorycheck.language.terms import ONE, TWO, ZERO, Op, Term, free_symbols, substitute, walk
-from theorycheck.library import ENTRIES, Citation, convergence
+from theorycheck.library import ENTRIES, convergence
 from theorycheck.prove import steps
 from theorycheck.prove.goals import Reduction
-from theorycheck.prove.script import Justify, Script, cite
+from theorycheck.prove.script import Justify, Script, cite, citing
 from theorycheck.prove.search import Search
 from theorycheck.prove.tactics.quantifiers import instantiated
 
@@ -162,11 +162,4 @@ def existence(goal: Goal, search: Search) -> Iterator[Reduction]:
         needed = from_library(citation.source, *citation.arguments).hypotheses
         reason = f"By the theorem: {ENTRIES[citation.source].title}."
         goals, labels = tuple(map(goal.concluding, needed)), (None,) * len(needed)
-        yield Reduction(reason, goals, labels=labels, justify=partial(_cited, citation))
-
-
-def _cited(citation: Citation, script: Script) -> None:
-    for position in range(len(script.parts)):
-        script.learn(position)
-    script.use(citation)
-    script.obvious()
+        yield Reduction(reason, goals, labels=labels, justify=partial(citing, citation))

@@ -33,7 +33,7 @@ class Rule:
     body: Term
 
     def parts(self, symbol: Term) -> list[Term]:
-        """The entries, rows and columns that it reads. None if it reads the matrix otherwise."""
+        """The entries, rows and columns that it reads. Empty if it reads it otherwise."""
         terms = list(walk(self.body, *self.given))
         parts = [term for term in terms if term.op in _PARTS and term.args[0] is symbol]
         return [] if any(symbol in term.args and term not in parts for term in terms) else parts

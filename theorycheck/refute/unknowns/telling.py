@@ -39,7 +39,7 @@ def _values(made: Narrowed, point: Point) -> Values:
 
 
 def _rational(value: Exact) -> tuple[Fraction, ...]:
-    """The entries of a scalar or a column. None, unless all are rational."""
+    """The entries of a scalar or a column. Empty, unless all are rational."""
     with suppress(ValueError):
         rows = [[value]] if isinstance(value, str) else value
         return tuple(Fraction(entry) for (entry,) in rows)

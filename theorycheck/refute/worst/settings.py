@@ -46,7 +46,6 @@ class Ladder:
 # Squares, so that a momentum such as sqrt(mu / L) stays rational.
 WIDE = Ladder.of("1 4 9/4 100/81 25 100 10000 10000/9801", (1, 2, 3, 5, 10, 30))
 TYPICAL = Ladder.of("1 4 9", (2, 3))
-MODERATE = Ladder.of("1 2 3 3/2 5/4 7/3", (1, 2, 3, 4))
 
 
 def draw(
