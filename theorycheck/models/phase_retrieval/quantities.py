@@ -65,6 +65,12 @@ def dist(xs: Iterable[Array], x_star: Array) -> Iterator[float]:
         yield model.distance(x, x_star)
 
 
+@measured(r"\operatorname{dist}(x^{#}, x^\star)", dist, max_trials=32)
+def dist_in_long_runs(dist: Iterable[float]) -> Iterator[float]:
+    """The same distance, with fewer draws: for a step so short that a run takes thousands."""
+    yield from dist
+
+
 @measured(r"T(\epsilon)", dist, epsilon, max_trials=32)
 def steps_needed(dist: Iterable[float], epsilon: float) -> float:
     """The first t at which the distance is at most epsilon; inf if 5000 steps don't get there."""
